@@ -1,0 +1,2 @@
+class SandboxError(Exception):
+    """The message is for people."""
