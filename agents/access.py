@@ -10,7 +10,7 @@ from agents.models.runs import RunQuerySet
 from workspaces.access import one, require_project_role, require_user
 from workspaces.actor import Actor
 from workspaces.errors import Forbidden, NotFound
-from workspaces.models import Workspace
+from workspaces.models import Project, Workspace
 from workspaces.roles import ProjectRole
 
 
@@ -34,9 +34,15 @@ def messages_of(run: Run) -> QuerySet[Message]:
 
 
 def needing_you(actor: Actor, workspace: Workspace) -> RunQuerySet:
-    """The stopped runs whose work this person could take up."""
+    """The stopped and held runs whose work this person could take up."""
     writable = workspace.projects.visible_to(actor, role=ProjectRole.WRITE)
     return Run.objects.visible_to(actor).filter(project__in=writable).needing_you()
+
+
+def require_starter(actor: Actor, project: Project) -> None:
+    require_project_role(actor, project, ProjectRole.WRITE)
+    if actor.run_id:
+        raise Forbidden("A run's token cannot start another run. Use an agent or personal token.")
 
 
 def require_control(actor: Actor, run: Run) -> None:
@@ -49,6 +55,8 @@ def require_reporter(actor: Actor, run: Run) -> None:
     require_control(actor, run)
     if not actor.is_system and require_user(actor).pk != run.user_id:
         raise Forbidden("A run is reported with its own token, or one of the person it acts for.")
+    if run.is_managed and not (actor.token and actor.run_id and not actor.token.in_sandbox):
+        raise Forbidden("Only its worker reports a managed run.")
 
 
 def can_message(actor: Actor, run: Run) -> bool:

@@ -11,7 +11,7 @@ from billing.webhooks.outbox import notify
 
 
 def send_needs_you(run: Run) -> None:
-    """Part of a Stop. Nobody knows who reads the channel, so no title or prompt goes there."""
+    """Part of a Stop or a hold. Anyone may read the channel, so no title or prompt goes there."""
     workspace = run.project.workspace
     data: dict[str, Any]
     if run.session.private:
@@ -33,6 +33,8 @@ def _what_happened(run: Run) -> str:
     which = f"{slack.plain(run.user)}'s run in {slack.plain(run.project)}"
     if run.pull_request:
         which += f", on pull request {run.pull_request.number},"
+    if run.held_at:
+        return f"Needs you: Watchkeep cannot go on from {which.rstrip(',')}."
     if run.over_budget:
         return f"Needs you: {which} reached its budget and was asked to stop."
     return f"Needs you: {slack.plain(run.stopped_by or 'Someone')} asked {which} to stop."

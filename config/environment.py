@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import shlex
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -34,6 +35,27 @@ def existing_folder(name: str) -> Path | None:
     if not folder.is_dir():
         raise ImproperlyConfigured(f"{name} must be a folder, and {folder} is not one.")
     return folder
+
+
+def paths(name: str) -> list[Path]:
+    """Separated as in PATH."""
+    listed = [Path(part).expanduser() for part in os.environ.get(name, "").split(":") if part]
+    for path in listed:
+        if not (path.is_absolute() and path.exists()):
+            raise ImproperlyConfigured(f"{name} must list absolute paths that exist, not {path}.")
+    return listed
+
+
+def commands(prefix: str) -> dict[str, list[str]]:
+    """Those of all variables with the prefix, by the rest of the name, in lower case."""
+    found = {}
+    for name, value in os.environ.items():
+        if name.startswith(prefix) and value.strip():
+            try:
+                found[name.removeprefix(prefix).lower()] = shlex.split(value)
+            except ValueError as error:
+                raise ImproperlyConfigured(f"{name} is not a command: {error}.") from error
+    return found
 
 
 def public_url() -> str:

@@ -17,7 +17,18 @@ LIMITS = Limits(
     memories_per_scope=environment.whole_number(
         "WATCHKEEP_MEMORY_LIMIT", default=Limits().memories_per_scope
     ),
+    runs_per_workspace=environment.whole_number(
+        "WATCHKEEP_WORKSPACE_RUNS", default=Limits().runs_per_workspace
+    ),
+    runs_per_worker=environment.whole_number(
+        "WATCHKEEP_WORKER_RUNS", default=Limits().runs_per_worker
+    ),
+    run_minutes=environment.whole_number("WATCHKEEP_RUN_MINUTES", default=Limits().run_minutes),
 )
+
+SANDBOX = environment.switch("WATCHKEEP_SANDBOX", default=True)
+SANDBOX_PATHS = environment.paths("WATCHKEEP_SANDBOX_PATHS")  # what sandboxes may read besides
+HARNESS_COMMANDS = environment.commands("WATCHKEEP_HARNESS_")  # by preset, in place of its own
 
 RECALL_BY_MEANING = environment.switch("WATCHKEEP_RECALL_BY_MEANING", default=True)
 MODEL_DIR = environment.existing_folder("WATCHKEEP_MODEL_DIR")  # None: download it

@@ -28,6 +28,14 @@ class Limits:
     message_chars: int = 4_000
     learned_per_report: int = 20
 
+    runs_per_workspace: int = 4  # managed ones at once
+    runs_per_worker: int = 8
+    run_minutes: int = 60
+    requests_per_run: int = 5  # to fellow agents
+    tasks_per_plan: int = 30
+    task_chars: int = 20_000
+    check_output_chars: int = 20_000
+
     memory_chars: int = 1_000
     memories_per_scope: int = 500
     briefing_memory_chars: int = 6_000

@@ -3,11 +3,12 @@
 from datetime import datetime
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from agents import live
 from agents.access import require_control
-from agents.models import MessageState, Run, Status
+from agents.models import Job, MessageState, Run, Status
 from agents.models.runs import KINDS_THAT_CHANGE_CODE
 from agents.notices import send_needs_you
 from agents.retention.archiving import unarchive
@@ -20,16 +21,8 @@ from workspaces.actor import Actor
 from workspaces.locks import lock
 
 CHANGING_FIELDS = (
-    *(
-        "status",
-        "waiting",
-        "lost",
-        "current_step",
-        "step_count",
-        "model",
-        "in_request",
-        "pull_request",
-    ),
+    *("status", "waiting", "lost", "current_step", "step_count", "model", "in_request"),
+    *("pull_request", "reason"),
     *("stopped_by", "over_budget", "stop_requested_at", "last_contact_at", "ended_at"),
 )
 
@@ -41,6 +34,8 @@ def stop_run(*, actor: Actor, run: Run) -> Run:
     run = locked(run)
     if run.stop_requested_at is None and (run.is_under_way or run.lost):
         request_stop(actor, run)
+        if run.is_queued:  # no worker has it, so there is nobody else to confirm
+            end(actor, run, status=Status.STOPPED, at=timezone.now())
         run.save(update_fields=CHANGING_FIELDS)
         live.announce_change(run)
     return run
@@ -55,6 +50,20 @@ def request_stop(actor: Actor, run: Run) -> None:
         actor, "run.stop_requested", run, workspace_id=run.project.workspace_id, reason=reason
     )
     send_needs_you(run)
+    if run.is_managed:
+        call_off(actor, Run.objects.queued().beside(run), reason="The work was stopped.")
+
+
+def call_off(actor: Actor, runs: QuerySet[Run], *, reason: str) -> None:
+    """Part of an action after which some managed runs are not wanted. It raises no flag."""
+    for run in runs.filter(ended_at=None, stop_requested_at=None):
+        run.reason = reason
+        if run.is_queued:
+            end(actor, run, status=Status.STOPPED, at=timezone.now())
+        else:
+            run.stop_requested_at, run.stopped_by = timezone.now(), actor.user
+        run.save(update_fields=CHANGING_FIELDS)
+        live.announce_change(run)
 
 
 @transaction.atomic
@@ -98,7 +107,9 @@ def end(actor: Actor, run: Run, *, status: str, at: datetime) -> None:
     run.carried.filter(state=MessageState.QUEUED).update(state=MessageState.WAITING)
     run.seen_calls.all().delete()
     _mark_tokens(run, ended=True)
-    if status == Status.DONE:
+    if run.is_managed:
+        Job.objects.filter(run=run).update(lease_until=None)
+    elif status == Status.DONE:
         _offer_for_review(run)
     action = "run.lost" if run.lost else "run.ended"
     journal.record(actor, action, run, workspace_id=run.project.workspace_id, status=status)

@@ -17,6 +17,7 @@ from memory.actions.sources import Citation
 from memory.models import Kind, Origin
 from sessions.actions.work import describe_pull_request, pull_request_numbered, set_state
 from sessions.models import PullRequest, PullRequestState, Review, ReviewVerdict
+from sessions.models.work import FINISHED
 from workspaces import journal
 from workspaces.access import agent_named, require_project_role, require_user
 from workspaces.actor import Actor
@@ -67,6 +68,7 @@ def submit_review(
         text=text,
         user=require_user(actor),
         by_agent=actor.is_agent,
+        commit=pull.head,
         run_id=actor.run_id,
         idempotency_digest=key,
     )
@@ -107,6 +109,8 @@ def record_merge(
         actor=actor, project=project, number=number, title=title, state=PullRequestState.MERGED
     )
     is_news = project.pull_requests.filter(pk=pull.pk, merged_at=None).update(merged_at=Now())
+    if is_news and pull.task and not pull.task.pull_requests.exclude(state__in=FINISHED).exists():
+        project.tasks.filter(pk=pull.task.pk, done_at=None).update(done_at=Now())
     if is_news and switches.is_on(project.workspace, _author_of(pull)):
         capture(
             actor=actor,

@@ -9,11 +9,11 @@ from django.db.models import F
 from django.utils import timezone
 
 from agents import live
+from agents.access import require_starter
 from agents.actions.capturing import capture_chat
 from agents.actions.messages import take_waiting_messages
 from agents.models import Run
 from agents.models.runs import KINDS_THAT_CHANGE_CODE, KINDS_WITHOUT_A_MODEL
-from billing.budgets.standing import require_month_left
 from memory.briefings.choosing import Recipient
 from memory.briefings.giving import brief
 from memory.briefings.text import briefing_text
@@ -25,14 +25,13 @@ from sessions.costs import refile_usage
 from sessions.models import EntryKind, PullRequest, PullRequestState, Session
 from sessions.transcripts.cleaning import clean_entry_text
 from workspaces import journal
-from workspaces.access import agent_named, one, require_project_role, require_user
+from workspaces.access import agent_named, one, require_user
 from workspaces.actions.tokens import issue_run_token
 from workspaces.actor import Actor
 from workspaces.credentials import digest
-from workspaces.errors import Conflict, Forbidden, Invalid
+from workspaces.errors import Conflict
 from workspaces.locks import lock
 from workspaces.models import Project
-from workspaces.roles import ProjectRole
 
 
 @dataclass(frozen=True)
@@ -57,32 +56,22 @@ def start_run(
     session: str = "",
     private: bool = False,
     idempotency_key: str = "",
-    managed: bool = False,
 ) -> Started:
-    require_project_role(actor, project, ProjectRole.WRITE)
-    if actor.run_id:
-        raise Forbidden("A run's token cannot start another run. Use an agent or personal token.")
-    if managed:
-        require_month_left(project)
-        raise Invalid(
-            "This server does not start agents. Leave out `managed` and report the run.",
-            code="managed_unavailable",
-        )
+    require_starter(actor, project)
     prompt = clean_entry_text(kind=EntryKind.PROMPT, text=prompt, limit=settings.LIMITS.entry_chars)
 
     with transaction.atomic():
         lock(project)
         if earlier := earlier_start(actor, project, idempotency_key):
+            if earlier.is_managed:  # whose token is its worker's alone
+                raise Conflict("This idempotency key belongs to a managed run.")
             text = briefing_text(actor, earlier.briefing)
             return Started(earlier, _new_token(actor, earlier), text, is_new=False)
 
         identity = agent_named(project.workspace, agent) if agent else None
         pull = pull_request_numbered(project, pull_request) if pull_request else None
-        home = _session_for(actor, project, named=session, pull_request=pull, private=private)
+        home = session_for(actor, project, named=session, pull_request=pull, private=private)
         about = task_keyed(project, task) if task else home.task
-        if pull and home.pull_request != pull:
-            home.pull_request = pull
-            refile_usage(home)
         query = f"{about.title}\n{prompt}" if about and about.title else prompt
         recipient = Recipient(actor=actor, project=project, agent=identity, harness=harness)
         briefing, text = brief(recipient, session=home, task=query)
@@ -130,7 +119,23 @@ def begin_run(actor: Actor, session: Session, *, idempotency_key: str, **fields:
     return run
 
 
-def _session_for(
+def session_for(
+    actor: Actor,
+    project: Project,
+    *,
+    pull_request: PullRequest | None,
+    named: str = "",
+    private: bool = False,
+) -> Session:
+    """Part of starting a run. `begin_run` saves it."""
+    session = _find_session(actor, project, named=named, pull_request=pull_request, private=private)
+    if pull_request and session.pull_request != pull_request:
+        session.pull_request = pull_request
+        refile_usage(session)
+    return session
+
+
+def _find_session(
     actor: Actor, project: Project, *, named: str, pull_request: PullRequest | None, private: bool
 ) -> Session:
     if named:

@@ -6,7 +6,8 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from agents.actions.reviews import record_merge, submit_review
+from agents.actions.reviews import record_merge
+from agents.managed.verdicts import review_pull_request
 from sessions.api.serializers import PullRequestSerializer
 from sessions.models import Review, ReviewVerdict
 from workspaces.access import get_project, one
@@ -60,7 +61,9 @@ class Reviews(Endpoint):
     )
     def post(self, request: Request, workspace: str, project: str, number: int) -> Response:
         found, body = get_project(self.actor, workspace, project), self.read(NewReviewSerializer)
-        review, is_new = submit_review(actor=self.actor, project=found, number=number, **body)
+        review, is_new, _ = review_pull_request(
+            actor=self.actor, project=found, number=number, **body
+        )
         return Response(ReviewSerializer(review).data, status=201 if is_new else 200)
 
 

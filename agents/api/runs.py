@@ -21,6 +21,7 @@ from agents.api.serializers import (
 )
 from agents.diagnostics import diagnostics_of
 from agents.filters import RunFilter
+from agents.managed.starting import start_managed_run
 from agents.models import Run
 from memory.briefings.text import briefing_text
 from sessions.costs import add_usage
@@ -55,13 +56,19 @@ class ProjectRuns(RunListing):
         return self.list_runs(get_project(self.actor, workspace, project).runs.unarchived())
 
     @extend_schema(
-        summary="Start a reported run",
+        summary="Start a run",
+        description="You report it, unless it is `managed`. Then the answer has no token.",
         request=NewRunSerializer,
         responses={200: StartedRunSerializer, 201: StartedRunSerializer},
     )
     def post(self, request: Request, workspace: str, project: str) -> Response:
-        found = get_project(self.actor, workspace, project)
-        started = start_run(actor=self.actor, project=found, **self.read(NewRunSerializer))
+        found, wish = get_project(self.actor, workspace, project), self.read(NewRunSerializer)
+        if wish.pop("managed", False):
+            wish.pop("harness", None)  # its agent has one
+            run, is_new = start_managed_run(actor=self.actor, project=found, **wish)
+            body = self.show([run])[0] | {"briefing": briefing_text(self.actor, run.briefing)}
+            return Response(body, status=201 if is_new else 200)
+        started = start_run(actor=self.actor, project=found, **wish)
         body = self.show([started.run])[0] | {
             "token": started.token,
             "briefing": started.briefing,

@@ -49,7 +49,14 @@ class NewRunSerializer(Body):
     session = Name(required=False, help_text="The id of a session to go on with.")
     private = Flag(required=False, help_text="Start the run in a private session.")
     idempotency_key = Name(required=False, help_text="A repeat gives 200 and a fresh token.")
-    managed = Flag(required=False, help_text="Must be false: this server does not start agents.")
+    managed = Flag(required=False, help_text="Watchkeep starts the agent, in a sandbox.")
+
+    def get_fields(self) -> dict[str, Any]:
+        """A task or a pull request says what a managed run is to do."""
+        fields, given = super().get_fields(), getattr(self, "initial_data", None)
+        if isinstance(given, dict) and given.get("managed") is True:
+            fields["prompt"].required = False
+        return fields
 
 
 @extend_schema_field(StatementSerializer)
@@ -99,6 +106,7 @@ class ReportSerializer(Item):
     waiting = Flag(required=False, help_text="The agent waits for its person, until its next step.")
     status = Choice([ending.value for ending in ENDINGS], required=False)
     summary = Text(required=False, allow_blank=True, help_text="With `done`: what was achieved.")
+    reason = Text(required=False, allow_blank=True, help_text="With `failed`: what went wrong.")
     at = Moment(required=False, help_text="When its steps and its end happened, if not just now.")
     prompt = Text(required=False, allow_blank=True, help_text="For a run that started without one.")
     title = Text(required=False, allow_blank=True, help_text="The session's.")
@@ -176,16 +184,16 @@ class RunSerializer(MembersSeeMore):
             ),
             *("task", "pull_request", "status", "state", "needs_you", "current_step", "step_count"),
             *("model", "usage", "started_at", "last_contact_at", "stop_requested_at", "ended_at"),
-            "over_budget",
+            *("over_budget", "reason"),
         ]
 
 
 class StartedRunSerializer(RunSerializer):
     """For the schema: a run, and what only its starter is told."""
 
-    token = serializers.CharField(help_text="For this run alone. Shown once.")
+    token = serializers.CharField(required=False, help_text="For this run alone. Shown once.")
     briefing = serializers.CharField(help_text="Give it to the agent before its prompt.")
-    messages = MessageSerializer(many=True, help_text="What waited for this run.")
+    messages = MessageSerializer(many=True, required=False, help_text="What waited for this run.")
 
     class Meta(RunSerializer.Meta):
         fields = [*RunSerializer.Meta.fields, "token", "briefing", "messages"]

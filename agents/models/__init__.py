@@ -1,15 +1,26 @@
+from agents.models.jobs import Check, Job
 from agents.models.machines import DeviceRequest, Machine
 from agents.models.messages import Message, MessageState
+from agents.models.pipelines import Diff, Pipeline, RunSettings
+from agents.models.plans import ProposedTask
+from agents.models.requests import AgentRequest
 from agents.models.runs import Origin, ReportReceipt, Run, SeenCall, State, Status, Step
 
 __all__ = [
+    "AgentRequest",
+    "Check",
     "DeviceRequest",
+    "Diff",
+    "Job",
     "Machine",
     "Message",
     "MessageState",
     "Origin",
+    "Pipeline",
+    "ProposedTask",
     "ReportReceipt",
     "Run",
+    "RunSettings",
     "SeenCall",
     "State",
     "Status",

@@ -22,6 +22,18 @@ LOST_AFTER_WAITING = timedelta(days=1)
 STEERABLE_KINDS = (RunKind.IMPLEMENT, RunKind.REVISE, RunKind.ANSWER, RunKind.CHAT)
 KINDS_WITHOUT_A_MODEL = (RunKind.CHECKS, RunKind.QUEUE)
 KINDS_THAT_CHANGE_CODE = (RunKind.IMPLEMENT, RunKind.REVISE, RunKind.UPDATE)
+ACTIVITIES: dict[str, str] = {
+    RunKind.IMPLEMENT: "Implementing",
+    RunKind.REVISE: "Revising",
+    RunKind.REVIEW: "Reviewing",
+    RunKind.ANSWER: "Answering",
+    RunKind.UPDATE: "Updating",
+    RunKind.PLAN: "Planning",
+    RunKind.CHAT: "Chatting",
+    RunKind.CHECKS: "Checking",
+    RunKind.QUEUE: "Merging",
+}
+HELD = Q(stop_requested_at__isnull=False) | Q(held_at__isnull=False)
 
 
 class Status(models.TextChoices):
@@ -39,6 +51,7 @@ ENDINGS = (Status.DONE, Status.FAILED, Status.STOPPED)
 class State(models.TextChoices):
     """What people are shown: the status, or something that is true on top of it."""
 
+    QUEUED = "queued"
     STARTING = "starting"
     RUNNING = "running"
     STOPPING = "stopping"
@@ -75,15 +88,34 @@ class RunQuerySet(models.QuerySet["Run"]):
 
     def needing_you(self) -> Self:
         held = Q(session__needs_you=True) | Q(session__pull_request__needs_you=True)
-        return self.unarchived().filter(held, stop_requested_at__isnull=False)
+        return self.unarchived().filter(held, HELD)
+
+    def managed(self) -> Self:
+        return self.filter(origin=Origin.MANAGED)
+
+    def under_way(self) -> Self:
+        return self.filter(ended_at=None)
+
+    def queued(self) -> Self:
+        """Managed runs that no worker has claimed."""
+        return self.managed().filter(status=Status.STARTING)
+
+    def beside(self, run: "Run") -> Self:
+        """The others on its pull request or in its session."""
+        same_work = Q(session=run.session_id)
+        if run.pull_request_id:
+            same_work |= Q(pull_request=run.pull_request_id)
+        return self.filter(same_work).exclude(pk=run.pk)
 
     def unarchived(self) -> Self:
         return self.filter(session__archived_at=None)
 
     def silent_too_long(self) -> Self:
+        """A managed run is never among them: its lease tells whether its worker lives."""
         now = timezone.now()
         working = Q(waiting=False, last_contact_at__lt=now - LOST_AFTER)
-        return self.filter(working | Q(last_contact_at__lt=now - LOST_AFTER_WAITING), ended_at=None)
+        silent = working | Q(last_contact_at__lt=now - LOST_AFTER_WAITING)
+        return self.under_way().filter(silent).exclude(origin=Origin.MANAGED)
 
     def told(self, memory: Memory) -> Self:
         """Those that were given the memory, or recalled it."""
@@ -117,6 +149,8 @@ class Run(models.Model):
     stopped_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     over_budget = models.BooleanField(default=False)  # what stopped it, where no person did
     stop_requested_at = models.DateTimeField(null=True)
+    held_at = models.DateTimeField(null=True)  # when Watchkeep could not go on from it alone
+    reason = models.TextField(blank=True)  # why a managed run failed, or is held
     started_at = models.DateTimeField(default=timezone.now)
     last_contact_at = models.DateTimeField(default=timezone.now)
     ended_at = models.DateTimeField(null=True)
@@ -130,8 +164,9 @@ class Run(models.Model):
         indexes = [
             models.Index("project", "ended_at", name="runs_by_end"),
             # Every page's top bar counts these.
+            models.Index("project", condition=HELD, name="held_runs"),
             models.Index(
-                "project", condition=Q(stop_requested_at__isnull=False), name="stopped_runs"
+                "started_at", condition=Q(origin="managed", status="starting"), name="queued_runs"
             ),
         ]
         constraints = [
@@ -161,13 +196,26 @@ class Run(models.Model):
         return self.ended_at is None
 
     @property
+    def is_managed(self) -> bool:
+        return self.origin == Origin.MANAGED
+
+    @property
+    def is_queued(self) -> bool:
+        return self.is_managed and self.status == Status.STARTING
+
+    @property
+    def activity(self) -> str:
+        return ACTIVITIES[self.kind]
+
+    @property
     def is_stopping(self) -> bool:
         return self.is_under_way and self.stop_requested_at is not None
 
     @property
     def is_silent(self) -> bool:
         silence = timezone.now() - self.last_contact_at
-        return self.is_under_way and not self.waiting and silence > NO_CONTACT_AFTER
+        is_at_work = self.is_under_way and not (self.waiting or self.is_queued)
+        return is_at_work and silence > NO_CONTACT_AFTER
 
     @property
     def state(self) -> State:
@@ -175,6 +223,8 @@ class Run(models.Model):
             return State.LOST
         if self.is_stopping:
             return State.STOPPING
+        if self.is_queued:
+            return State.QUEUED
         if self.is_silent:
             return State.NO_CONTACT
         return State.WAITING if self.waiting else State(self.status)
@@ -186,7 +236,7 @@ class Run(models.Model):
 
     @property
     def needs_you(self) -> bool:
-        return self.stop_requested_at is not None and self.session.shows_needs_you
+        return bool(self.stop_requested_at or self.held_at) and self.session.shows_needs_you
 
     @property
     def stop_cause(self) -> str:

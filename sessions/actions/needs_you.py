@@ -1,4 +1,4 @@
-"""Needs you: the flag that a Stop raises, and that only a person lowers."""
+"""Needs you: the flag that a Stop or a dead end raises, and that only a person lowers."""
 
 from django.db import transaction
 
@@ -25,9 +25,14 @@ def lower_flag(*, actor: Actor, session: Session) -> None:
     lock(session.project)
     for flagged in (session, session.pull_request):
         if flagged and flagged.needs_you:
-            flagged.needs_you = False
-            flagged.save(update_fields=["needs_you"])
-            journal.record(
-                actor, "needs_you.cleared", flagged, workspace_id=session.project.workspace_id
-            )
+            lower_flag_of(actor, flagged)
             live.announce_change(session, "sessions", "runs")
+
+
+def lower_flag_of(actor: Actor, flagged: PullRequest | Session) -> None:
+    """Part of a person's action that takes the work up, or ends it."""
+    if flagged.needs_you:
+        flagged.needs_you = False
+        flagged.save(update_fields=["needs_you"])
+        workspace_id = flagged.project.workspace_id
+        journal.record(actor, "needs_you.cleared", flagged, workspace_id=workspace_id)

@@ -16,6 +16,7 @@ class Task(models.Model):
     agent = models.ForeignKey(Agent, models.SET_NULL, null=True, blank=True, related_name="tasks")
     created_at = models.DateTimeField(auto_now_add=True)
     done_at = models.DateTimeField(null=True, blank=True)
+    url = models.URLField(max_length=500, blank=True)  # of its issue on GitHub
 
     class Meta:
         constraints = [models.UniqueConstraint("project", Upper("key"), name="one_task_per_key")]
@@ -32,11 +33,17 @@ class PullRequestState(models.TextChoices):
     CLOSED = "closed"
 
 
+FINISHED = (PullRequestState.MERGED, PullRequestState.CLOSED)
+
+
 class PullRequest(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="pull_requests")
     number = models.PositiveIntegerField()
     title = models.CharField(max_length=200, blank=True)
+    description = models.TextField(blank=True)
+    url = models.URLField(max_length=500, blank=True)  # on GitHub
     branch = models.CharField(max_length=200, blank=True)
+    head = models.CharField(max_length=64, blank=True)  # its branch's commit, when last seen
     base = models.CharField(max_length=200, blank=True)
     task = models.ForeignKey(
         Task, models.SET_NULL, null=True, blank=True, related_name="pull_requests"
@@ -56,6 +63,10 @@ class PullRequest(models.Model):
     def __str__(self) -> str:
         return f"#{self.number}"
 
+    @property
+    def is_open(self) -> bool:
+        return self.state not in FINISHED
+
 
 class ReviewVerdict(models.TextChoices):
     APPROVE = "approve"
@@ -72,6 +83,7 @@ class Review(models.Model):
     text = models.TextField(blank=True)
     user = models.ForeignKey(User, models.PROTECT, related_name="+")  # or whom the agent acts for
     by_agent = models.BooleanField()
+    commit = models.CharField(max_length=64, blank=True)  # the pull request's head at the time
     run_id = models.UUIDField(null=True)
     idempotency_digest = models.CharField(max_length=64, null=True)  # noqa: DJ001  (NULLs never clash)
     created_at = models.DateTimeField(auto_now_add=True)

@@ -56,6 +56,7 @@ def issue_run_token(
     run_id: UUID,
     session_id: UUID,
     run_ended: bool,
+    in_sandbox: bool = False,
 ) -> str:
     """Part of starting a run. The new token lives no longer than the one that asked for it."""
     token = Token(
@@ -68,6 +69,7 @@ def issue_run_token(
         run_id=run_id,
         session_id=session_id,
         run_ended=run_ended,
+        in_sandbox=in_sandbox,
     )
     secret = _give_secret(token)
     token.save(force_insert=True)

@@ -1,7 +1,24 @@
+from typing import Self
+
 from django.db import models
+from django.db.models import Q
 from django.db.models.functions import Lower
 
 from workspaces.models.workspaces import Workspace
+
+
+class Preset(models.TextChoices):
+    """The harnesses that the server knows how to start."""
+
+    CLAUDE = "claude", "Claude"
+    CODEX = "codex", "Codex"
+    GEMINI = "gemini", "Gemini CLI"
+    OPENCODE = "opencode", "OpenCode"
+
+
+class AgentQuerySet(models.QuerySet["Agent"]):
+    def startable(self) -> Self:
+        return self.exclude(harness="", command=[])
 
 
 class Agent(models.Model):
@@ -10,9 +27,17 @@ class Agent(models.Model):
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="agents")
     name = models.CharField(max_length=60)
     role = models.CharField(max_length=60, blank=True)
+    is_lead = models.BooleanField(default=False)
+    harness = models.CharField(max_length=20, choices=Preset, blank=True)  # or else its command
     command = models.JSONField(default=list, blank=True)  # its ACP program, as arguments
+    # Only the operator's command may make the server's files visible in a sandbox.
+    command_from_operator = models.BooleanField(default=True)
+    model = models.CharField(max_length=200, blank=True)
+    instructions = models.TextField(blank=True)
     memory_on = models.BooleanField(default=True)  # off: nothing is given, and nothing captured
     created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = AgentQuerySet.as_manager()
 
     class Meta:
         ordering = ["name"]
@@ -22,8 +47,13 @@ class Agent(models.Model):
                 Lower("name"),
                 name="one_agent_per_name",
                 violation_error_message="This workspace has an agent with that name.",
-            )
+            ),
+            models.UniqueConstraint("workspace", condition=Q(is_lead=True), name="one_lead"),
         ]
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def is_startable(self) -> bool:
+        return bool(self.harness or self.command)

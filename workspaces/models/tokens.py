@@ -42,6 +42,7 @@ class Token(models.Model):
     run_id = models.UUIDField(null=True, blank=True, db_index=True)
     session_id = models.UUIDField(null=True, blank=True)
     run_ended = models.BooleanField(default=False)
+    in_sandbox = models.BooleanField(default=False)  # a managed run's agent holds it
 
     objects = TokenQuerySet.as_manager()
 
