@@ -9,6 +9,7 @@ from rest_framework.response import Response
 from rest_framework.serializers import BaseSerializer
 
 from workspaces.actor import Actor
+from workspaces.environment import masked_body
 from workspaces.errors import Forbidden
 from workspaces.models import Token
 
@@ -33,7 +34,7 @@ class Endpoint(GenericAPIView[Any]):
     ) -> dict[str, Any]:
         """The request's body, or the given query, checked against `shape`."""
         data = self.request.data if query is None else {k: v for k, v in query.items() if v}
-        serializer = shape(data=data)
+        serializer = shape(data=masked_body(data, token=self.actor.token))
         serializer.is_valid(raise_exception=True)
         return dict(serializer.validated_data)
 

@@ -1,7 +1,7 @@
 from django.db import models
 from django.db.models import Q
 
-from workspaces.encryption import EncryptedField
+from workspaces.encryption import EncryptedField, Unreadable
 from workspaces.models.projects import Project
 from workspaces.models.workspaces import Workspace
 
@@ -29,3 +29,16 @@ class Variable(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def is_readable(self) -> bool:
+        try:
+            self.value.reveal()
+        except Unreadable:
+            return False
+        return True
+
+    @property
+    def plain_value(self) -> str | None:
+        """All that is ever shown."""
+        return self.value.reveal() if not self.is_secret and self.is_readable else None
