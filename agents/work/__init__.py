@@ -1,0 +1,1 @@
+"""Pages and API of tasks, plans and pull requests."""
