@@ -54,6 +54,11 @@ class Limits:
     outbound_seconds: int = 15  # for a whole call to a webhook or a provider
     outbound_bytes: int = 1024 * 1024  # of its answer
 
+    github_pages: int = 20  # of one list, with 100 items each
+    github_page_bytes: int = 16 * 1024 * 1024
+    github_write_seconds: int = 1  # between two writes, as GitHub asks
+    github_comment_seconds: int = 10  # before a panel is written: GitHub allows 500 writes an hour
+
     fetch_seconds: int = 120
     fetch_bytes: int = 500 * 1024 * 1024
     repository_commits: int = 100  # searched for what left before the first read
@@ -64,3 +69,9 @@ class Limits:
     repository_statements: int = 2_000  # read, of which the next two say how many are captured
     statements_per_file: int = 200
     statements_per_readme: int = 15
+
+    checkout_seconds: int = 600  # for each fetch, clone or push of a managed run
+    checkout_bytes: int = 2048 * 1024 * 1024
+    taken_bytes: int = 50 * 1024 * 1024  # of the new files and commits in one push, unpacked
+    diff_chars: int = 400_000
+    diff_files: int = 3_000

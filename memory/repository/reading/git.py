@@ -6,7 +6,7 @@ import signal
 import subprocess
 import tempfile
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -24,22 +24,35 @@ class GitRefused(GitError):
     """git itself ended with an error, and the message is what it said."""
 
 
+class TooMuchOutput(GitError):
+    """git printed more than is read into memory."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Git:
     folder: Path
     environment: Mapping[str, str]
     seconds: int  # for all calls together
     most_bytes: int | None = None  # that the folder may grow to
+    check: Callable[[], None] = lambda: None  # before and during a call; what it raises ends git
     started: float = field(default_factory=time.monotonic)
 
-    def run(self, *arguments: str) -> bytes:
-        with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
+    def run(self, *arguments: str, given: bytes = b"", fine: Sequence[int] = (0,)) -> bytes:
+        """`given` is its input, and `fine` the exit codes that are no error."""
+        self.check()
+        with (
+            tempfile.TemporaryFile() as source,
+            tempfile.TemporaryFile() as output,
+            tempfile.TemporaryFile() as errors,
+        ):
+            source.write(given)
+            source.seek(0)
             try:
                 process = subprocess.Popen(  # noqa: S603
                     ["git", *arguments],  # noqa: S607
                     cwd=self.folder,
                     env={**self.environment, "LC_ALL": "C", "GIT_TERMINAL_PROMPT": "0"},
-                    stdin=subprocess.DEVNULL,
+                    stdin=source,
                     stdout=output,
                     stderr=errors,
                     start_new_session=True,  # no terminal to ask on, and one group to end
@@ -47,7 +60,7 @@ class Git:
             except FileNotFoundError as error:
                 raise GitError("git is not installed, or not on the PATH.") from error
             self._watch(process, outputs=[output.fileno(), errors.fileno()])
-            if process.returncode:
+            if process.returncode not in fine:
                 errors.seek(0)
                 said = errors.read(10_000).decode(errors="replace")
                 up_to_cause = re.match(r"(?s).*?fatal: [^\n]*", said)
@@ -55,8 +68,11 @@ class Git:
             output.seek(0)
             return output.read()
 
-    def text(self, *arguments: str) -> str:
-        return self.run(*arguments).decode(errors="replace")
+    def text(self, *arguments: str, given: bytes = b"", fine: Sequence[int] = (0,)) -> str:
+        return self.run(*arguments, given=given, fine=fine).decode(errors="replace")
+
+    def version(self) -> tuple[int, ...]:
+        return tuple(map(int, re.findall(r"\d+", self.text("version"))[:2]))
 
     def _watch(self, process: subprocess.Popen[bytes], *, outputs: Sequence[int]) -> None:
         try:
@@ -64,6 +80,8 @@ class Git:
                 with suppress(subprocess.TimeoutExpired):
                     process.wait(0.1)
                 self._check_bounds(outputs)
+                if process.returncode is None:
+                    self.check()
         finally:
             if process.returncode is None:
                 os.killpg(process.pid, signal.SIGKILL)
@@ -73,7 +91,7 @@ class Git:
         if time.monotonic() - self.started > self.seconds:
             raise GitError(f"git did not finish within {self.seconds} seconds.")
         if any(os.fstat(output).st_size > MOST_OUTPUT_BYTES for output in outputs):
-            raise GitError("The repository has too many files or branches to list.")
+            raise TooMuchOutput("The repository has too many files or branches to list.")
         if self.most_bytes and _size_of(self.folder) > self.most_bytes:
             raise GitError(f"The download passed the limit of {self.most_bytes // 2**20:,} MB.")
 
