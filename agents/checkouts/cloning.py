@@ -26,7 +26,12 @@ def make_clone(store: Store, *, folder: Path, branch: str, commit: str) -> Git:
     git = replace(store.git, folder=folder, environment=environment)
     options = ("--quiet", "--no-hardlinks", "--no-checkout", "--template=")
     git.run("clone", *options, "--", str(store.folder), ".")
-    own = {"remote.origin.url": _NO_REMOTE, "user.name": store.name, "user.email": EMAIL}
+    own = {
+        "core.checkStat": "minimal",  # the files have another owner's id inside the sandbox
+        "remote.origin.url": _NO_REMOTE,
+        "user.email": EMAIL,
+        "user.name": store.name,
+    }
     for name, value in own.items():
         git.run("config", "--", name, value)
     for name in ("hooks", "info"):  # which tools expect, and a template would have brought

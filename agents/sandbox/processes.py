@@ -25,17 +25,20 @@ class Process:
         self.popen = popen
         self._living = living
         self._ending = threading.Lock()
+        self._has_ended = False
 
     def end(self) -> None:
         """Kills at once, and returns when nothing is left. Any thread may call it, also twice."""
         with self._ending:
-            if self.popen.returncode is None:  # or else its id may be someone else's by now
-                _kill(-self.popen.pid)
+            if self._has_ended:  # its id may be someone else's by now
+                return
+            _kill(-self.popen.pid)
             while pids := self._living():
                 for pid in pids:
                     _kill(pid)
                 time.sleep(0.002)
             self.popen.wait()
+            self._has_ended = True
 
     def __enter__(self) -> Self:
         return self
@@ -50,22 +53,23 @@ class Process:
 
 def namespace_of(first: int) -> Callable[[], list[int]]:
     """The kernel lets the first process of a pid namespace end only after all the others."""
-    born = _birth(first)
-    return lambda: [first] if born and _birth(first) == born else []
+    identity = _identity(first)
+    return lambda: [first] if identity and _identity(first) == identity else []
 
 
-def marked(marker: str) -> list[int]:
-    """The processes that inherited the marker. There are none to find without /proc."""
+def descendants(*, marker: str, session: int) -> list[int]:
+    """The processes that kept the marker or the session. Without /proc, none is found."""
     entry = f"{MARKER}={marker}".encode()
     found = []
-    for folder in Path("/proc").glob("[0-9]*"):
+    for pid in (int(folder.name) for folder in Path("/proc").glob("[0-9]*")):
         with suppress(OSError):
-            if entry in (folder / "environ").read_bytes().split(b"\0"):
-                found.append(int(folder.name))
+            is_marked = entry in Path(f"/proc/{pid}/environ").read_bytes().split(b"\0")
+            if (is_marked or os.getsid(pid) == session) and _identity(pid):
+                found.append(pid)
     return found
 
 
-def _birth(pid: int) -> bytes | None:
+def _identity(pid: int) -> bytes | None:
     """When a living process started, which tells it from a later one with the same id."""
     try:
         fields = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()

@@ -15,7 +15,7 @@ from agents.sandbox import bubblewrap
 from agents.sandbox.errors import SandboxError
 from agents.sandbox.mounts import SYSTEM_PATH, read_only
 from agents.sandbox.output import Output
-from agents.sandbox.processes import MARKER, Process, Stream, Streams, marked
+from agents.sandbox.processes import MARKER, Process, Stream, Streams, descendants
 from agents.sandbox.programs import Program
 
 _TMP = Path("/tmp")  # noqa: S108
@@ -128,7 +128,7 @@ class Sandbox:
             start_new_session=True,
             **streams,
         )
-        return Process(popen, living=partial(marked, marker))
+        return Process(popen, living=partial(descendants, marker=marker, session=popen.pid))
 
     def _writable(self) -> dict[str, Path]:
         own = {name: self.folder / name for name in ("repo", "home", "tmp")}
