@@ -1,5 +1,6 @@
 """Turns an agent's stream of updates into the entries, steps and usage of a report."""
 
+import json
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime
@@ -7,7 +8,9 @@ from itertools import count
 from threading import RLock
 from typing import Any
 
-from agents.acp import calls, spending
+from agents.acp import spending
+from agents.acp.calls import Call
+from agents.acp.offers import model_choice
 from sessions.transcripts.cleaning import clean_entry_text, clean_label, drop_unstorable
 from sessions.transcripts.commits import with_commits
 from sessions.transcripts.fields import JsonObject, object_at, objects_at, text_at
@@ -16,11 +19,10 @@ from sessions.transcripts.steps import step_for
 from workspaces.limits import Limits
 
 SPEECH_CHARS = 1_000_000  # far more than an entry holds, so that a secret is masked whole
-REMEMBERED_CALLS = 200
+REMEMBERED_CALLS = 20  # that are over, since a better diff may follow the result
 DEEPEST_VALUE = 30
 
 _LIMITS = Limits()
-_CALL_WORDS = ("kind", "status")  # the protocol's own, which are never shown
 _SPEECH: dict[str, EntryKind] = {
     "agent_message_chunk": "message",
     "agent_thought_chunk": "thinking",
@@ -48,13 +50,10 @@ class _Speech:
 
 
 @dataclass(slots=True)
-class _Call:
+class _Followed:
+    call: Call
     entry: Entry
-    fields: JsonObject = field(default_factory=dict)
-    mcp_tool: str = ""
     has_step: bool = False
-    has_diff: bool = False
-    is_over: bool = False
 
 
 class Recorder:
@@ -68,12 +67,13 @@ class Recorder:
         self._steps: list[str] = []
         self._usage: dict[str, JsonObject] = {}
         self._speech: _Speech | None = None
-        self._calls: dict[str, _Call] = {}
+        self._calls: dict[str, _Followed] = {}
         self._commits: JsonObject = {}
         self._planned: set[str] = set()
         self._reply = ""
-        self._spent: JsonObject = {"key": f"{prefix}:0"}  # by the latest turn
-        self._dollars = 0.0
+        self._turn_key = f"{prefix}:0"
+        self._turn_tokens: list[tuple[str, spending.Counts]] = []
+        self._turn_dollars = self._dollars = 0.0
 
     def clean(self, text: str) -> str:
         return self._mask(drop_unstorable(text))
@@ -100,16 +100,15 @@ class Recorder:
     def begin_turn(self) -> None:
         with self._lock:
             self.flush()
-            self._reply, self._spent = "", {"key": self._key()}
+            self._reply, self._turn_key = "", self._key()
+            self._turn_tokens, self._turn_dollars = [], 0.0
 
     def end_turn(self, response: JsonObject) -> str:
         """Count the turn's tokens, and give its last message."""
         with self._lock:
             self.flush()
-            if model := spending.model_in(response):
-                self._spent["model"] = self._label(model)
-            if tokens := spending.tokens_in(response, agent=self.agent):
-                self._spend(tokens)
+            self._turn_tokens = spending.tokens_in(response, agent=self.agent)
+            self._report_usage()
             return self._reply
 
     def update(self, update: JsonObject) -> None:
@@ -123,18 +122,17 @@ class Recorder:
                     self._follow_plan(objects_at(update, "entries"))
                 case "usage_update":
                     self._follow_cost(spending.dollars_in(update))
+                case "config_option_update":
+                    self.model = model_choice(update).current or self.model
                 case "user_message_chunk":  # our own words, which hold the briefing
                     self.flush()
 
     def asked_about(self, call: JsonObject) -> None:
         """A call that the agent asks permission for is about to run. It may not have told of it."""
         with self._lock:
-            known = self._calls.get(text_at(call, "toolCallId"))
-            told = {
-                name: value for name, value in call.items() if not known or name not in known.fields
-            }
-            start = {"toolCallId": call.get("toolCallId"), "status": "in_progress"}
-            self._follow_call(told | start)
+            call_id = text_at(call, "toolCallId")
+            news = {"toolCallId": call_id} if call_id in self._calls else call
+            self._follow_call(news | {"status": "in_progress"})
 
     def event(self, text: str) -> None:
         with self._lock:
@@ -163,58 +161,39 @@ class Recorder:
             speech.length += len(text)
 
     def _follow_call(self, update: JsonObject) -> None:
-        call = self._call_for(update)
-        call.fields |= {
-            name: value if name in _CALL_WORDS else self.cleaned(value)
-            for name, value in update.items()
-            if value
-        }
-        status = text_at(call.fields, "status")
-        call.is_over = status in ("completed", "failed")
-        # A later update may retitle the call, or put its result in the place of its diff.
-        call.mcp_tool = call.mcp_tool or calls.mcp_tool(call.fields)
-        if not call.has_diff or calls.diffs_in(update):
-            self._describe(call, is_known=status != "pending" or "rawInput" in call.fields)
-        if call.is_over:
-            result = replace(
-                call.entry,
-                kind="tool_result",
-                key=f"{call.entry.key}:result",
-                text=calls.result_text(call.fields),
-                at=_now(),
-                is_error=status == "failed",
-            )
-            self._add(result)
-
-    def _call_for(self, update: JsonObject) -> _Call:
-        call_id = text_at(update, "toolCallId")
-        call = self._calls.pop(call_id, None)
-        if not call or (call.is_over and update.get("sessionUpdate") == "tool_call"):
-            self.flush()
-            entry = self._new_entry("tool_call", update)
-            call = _Call(replace(entry, call_id=entry.key))
-        self._calls[call_id] = call
-        if len(self._calls) > REMEMBERED_CALLS:
-            # An open call is kept, or its result would lose the name that makes it members-only.
-            self._calls.pop(
-                next((id_ for id_, old in self._calls.items() if old.is_over), ""), None
-            )
-        return call
-
-    def _describe(self, call: _Call, *, is_known: bool) -> None:
-        arguments: calls.Arguments
-        if call.mcp_tool:
-            tool, arguments = call.mcp_tool, calls.mcp_arguments(call.fields)
-        else:
-            tool, arguments = calls.tool_and_arguments(call.fields, cwd=self.cwd)
-        call.has_diff = bool(calls.diffs_in(call.fields))
-        entry = replace(call.entry, tool=self._label(tool), text=calls.as_text(arguments))
-        if entry != call.entry:
-            call.entry = entry
+        followed = self._followed(update)
+        call = followed.call
+        call.absorb(update)
+        tool, arguments = call.tool_and_arguments()
+        text = (
+            json.dumps(arguments, ensure_ascii=False) if isinstance(arguments, dict) else arguments
+        )
+        entry = replace(followed.entry, tool=self._label(tool), text=text)
+        if entry != followed.entry:
+            followed.entry = entry
             self._add(entry)
-        if is_known and not call.has_step:
-            call.has_step = True
+        # A pending call's arguments may be still to come.
+        if not followed.has_step and (call.status != "pending" or _refines(update)):
+            followed.has_step = True
             self._step(step_for(tool=tool, arguments=arguments))
+        if call.is_over:
+            result = replace(entry, kind="tool_result", key=f"{entry.key}:result", at=_now())
+            self._add(replace(result, text=call.result(), is_error=call.has_failed))
+
+    def _followed(self, update: JsonObject) -> _Followed:
+        call_id = text_at(update, "toolCallId")
+        known = self._calls.get(call_id)
+        if known and not (known.call.is_over and update.get("sessionUpdate") == "tool_call"):
+            return known
+        self.flush()
+        # An open call is never forgotten, or its result would lose the name that hides it.
+        over = [id_ for id_, followed in self._calls.items() if followed.call.is_over]
+        for id_ in over[:-REMEMBERED_CALLS]:
+            del self._calls[id_]
+        entry = self._new_entry("tool_call", update)
+        call = Call(cwd=self.cwd, clean=self.cleaned)
+        self._calls[call_id] = _Followed(call, replace(entry, call_id=entry.key))
+        return self._calls[call_id]
 
     def _follow_plan(self, items: list[JsonObject]) -> None:
         under_way = [text_at(i, "content") for i in items if i.get("status") == "in_progress"]
@@ -228,11 +207,17 @@ class Recorder:
             # A total that falls has been started again.
             more = dollars - self._dollars if dollars > self._dollars else dollars
             self._dollars = dollars
-            self._spend({"cost_usd": round(self._spent.get("cost_usd", 0) + more, 8)})
+            self._turn_dollars += more
+            self._report_usage()
 
-    def _spend(self, amounts: JsonObject) -> None:
-        self._spent |= amounts
-        self._usage[self._spent["key"]] = {"model": self._label(self.model)} | self._spent
+    def _report_usage(self) -> None:
+        """A cost is for all of the turn's models, so the others' tokens are not priced again."""
+        uncounted: list[tuple[str, spending.Counts]] = [("", {})] if self._turn_dollars else []
+        for index, (model, counts) in enumerate(self._turn_tokens or uncounted):
+            key = f"{self._turn_key}:{index}" if index else self._turn_key
+            self._usage[key] = {"key": key, "model": self._label(model or self.model), **counts}
+            if self._turn_dollars:
+                self._usage[key]["cost_usd"] = 0 if index else round(self._turn_dollars, 8)
 
     def _new_entry(self, kind: EntryKind, update: JsonObject | None = None) -> Entry:
         parent = text_at(object_at(update or {}, "_meta", "claudeCode"), "parentToolUseId")
@@ -253,6 +238,11 @@ class Recorder:
 
     def _label(self, text: str) -> str:
         return clean_label(self.clean(text), limit=_LIMITS.key_chars)
+
+
+def _refines(update: JsonObject) -> bool:
+    """Claude fills a call's arguments in, and then runs it without a change of status."""
+    return update.get("sessionUpdate") == "tool_call_update" and bool(update.get("rawInput"))
 
 
 def _now() -> str:

@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from agents.acp.errors import AgentError
+
 Launch = tuple[list[str], dict[str, str]]  # more arguments, and more environment
 
 
@@ -30,8 +32,10 @@ def _gemini(model: str, environment: Mapping[str, str], home: Path) -> Launch:
         "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
         "privacy": {"usageStatisticsEnabled": False},
         "telemetry": {"enabled": False},
+        # Its terminal wraps long lines, and a secret that is broken in two would not be masked.
+        "tools": {"shell": {"enableInteractiveShell": False}},
     }
-    _write(home / ".gemini/settings.json", json.dumps(settings))
+    _write(home, ".gemini/settings.json", json.dumps(settings))
     return [f"--model={model}"] if model else [], {
         "GEMINI_CLI_TRUST_WORKSPACE": "true",
         "GEMINI_CLI_NO_RELAUNCH": "true",  # or it starts Node twice
@@ -42,7 +46,7 @@ def _gemini(model: str, environment: Mapping[str, str], home: Path) -> Launch:
 
 def _opencode(model: str, environment: Mapping[str, str], home: Path) -> Launch:
     settings = {"autoupdate": False, "share": "disabled"}
-    _write(home / ".config/opencode/opencode.json", json.dumps(settings))
+    _write(home, ".config/opencode/opencode.json", json.dumps(settings))
     return [], {"OPENCODE_DISABLE_AUTOUPDATE": "1"}
 
 
@@ -54,21 +58,29 @@ def _codex(model: str, environment: Mapping[str, str], home: Path) -> Launch:
         "analytics.enabled = false",
         "features.plugins = false",
     ]
-    _write(home / ".codex/config.toml", "\n".join(lines))
+    _write(home, ".codex/config.toml", "\n".join(lines))
     return [], {"INITIAL_AGENT_MODE": "agent-full-access", "NO_BROWSER": "1"}
 
 
 def _claude(model: str, environment: Mapping[str, str], home: Path) -> Launch:
-    _write(home / ".claude/settings.json", json.dumps({"sandbox": {"enabled": False}}))
+    _write(home, ".claude/settings.json", json.dumps({"sandbox": {"enabled": False}}))
     return [], ({"ANTHROPIC_MODEL": model} if model else {}) | {
         "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
         "NO_BROWSER": "1",
     }
 
 
-def _write(path: Path, text: str) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(f"{text}\n", encoding="utf-8")
+def _write(home: Path, name: str, text: str) -> None:
+    """A project's commands may have run in this HOME already, so no link in it is followed."""
+    path = home.resolve() / name
+    if path.resolve() != path:
+        raise AgentError(f"The agent's settings cannot be written, as ~/{name} is behind a link.")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.unlink(missing_ok=True)
+        path.write_text(f"{text}\n", encoding="utf-8")
+    except OSError as error:
+        raise AgentError(f"~/{name} cannot be written: {error.strerror}.") from error
 
 
 PRESETS = {
