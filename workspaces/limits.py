@@ -35,6 +35,14 @@ class Limits:
     tasks_per_plan: int = 30
     task_chars: int = 20_000
     check_output_chars: int = 20_000
+    variables: int = 100  # secrets among them, in a workspace and in each project
+    variable_chars: int = 8_000
+    instruction_chars: int = 8_000
+    command_chars: int = 2_000  # an agent's, or a check
+    setup_chars: int = 20_000
+    checks: int = 20
+    revisions: int = 20  # the most that a project may allow
+    test_seconds: int = 60  # of an agent's Test
 
     memory_chars: int = 1_000
     memories_per_scope: int = 500

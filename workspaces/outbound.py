@@ -68,7 +68,12 @@ def parse_url(url: str) -> Target:
 
 
 def call(
-    *, method: str, url: str, headers: Mapping[str, str] | None = None, body: bytes | None = None
+    *,
+    method: str,
+    url: str,
+    headers: Mapping[str, str] | None = None,
+    body: bytes | None = None,
+    most: int | None = None,  # bytes of the answer, where the usual limit does not fit
 ) -> Reply:
     """Any status is a reply. Without one it raises Unreachable, which names only the host."""
     target, seconds = parse_url(url), settings.LIMITS.outbound_seconds
@@ -79,7 +84,7 @@ def call(
     addresses = resolve(target.host, allow_local=settings.ALLOW_LOCAL_REMOTES)
     try:
         with _connect(addresses, target.port, deadline) as link, _cut_off(link, deadline):
-            return _exchange(link, target, method=method, headers=sent, body=body)
+            return _exchange(link, target, method=method, headers=sent, body=body, most=most)
     except TimeoutError:
         problem = f"did not answer within {seconds} seconds"
     except ssl.SSLCertVerificationError as error:
@@ -138,11 +143,17 @@ def _cut_off(link: socket.socket, deadline: float) -> Iterator[None]:
 
 
 def _exchange(
-    link: socket.socket, target: Target, *, method: str, headers: dict[str, str], body: bytes | None
+    link: socket.socket,
+    target: Target,
+    *,
+    method: str,
+    headers: dict[str, str],
+    body: bytes | None,
+    most: int | None,
 ) -> Reply:
     if target.is_secure:
         link = ssl.create_default_context().wrap_socket(link, server_hostname=target.host)
-    most = settings.LIMITS.outbound_bytes
+    most = most or settings.LIMITS.outbound_bytes
     with closing(HTTPConnection(target.host, target.port)) as connection:
         connection.sock = link
         connection.request(method, target.path, body, headers)

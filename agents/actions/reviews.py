@@ -79,19 +79,35 @@ def submit_review(
         if pull.state == PullRequestState.READY:
             set_state(pull, PullRequestState.DRAFT)
         corrections = corrections or [text]
-    if switches.is_on(project.workspace, sent_back):
-        cited = Citation(origin=Origin.REVIEW, pull_request=pull, evidence=text or pull.title)
+    evidence = text or pull.title
+    capture_corrections(
+        actor, pull, corrections=corrections, evidence=evidence, sent_back=sent_back, run=run
+    )
+    return review, True
+
+
+def capture_corrections(
+    actor: Actor,
+    pull: PullRequest,
+    *,
+    corrections: Sequence[str],
+    evidence: str,
+    sent_back: Agent | None = None,
+    run: Run | None = None,
+) -> None:
+    """Part of storing a review."""
+    sent_back = sent_back or _author_of(pull)
+    if switches.is_on(pull.project.workspace, sent_back):
         for correction in corrections:
             capture(
                 actor=actor,
-                project=project,
+                project=pull.project,
                 text=correction,
                 kind=Kind.LESSON,
                 audience=sent_back,
                 run=from_run(run) if run else None,
-                cited=cited,
+                cited=Citation(origin=Origin.REVIEW, pull_request=pull, evidence=evidence),
             )
-    return review, True
 
 
 @transaction.atomic
@@ -103,6 +119,8 @@ def record_merge(
     title: str | None = None,
     description: str = "",
     decision: str = "",
+    credit: str = "",  # who wrote the description, where the actor does not tell
+    captures: bool = True,
 ) -> PullRequest:
     """Say that a pull request was merged. A repeat captures nothing twice."""
     pull = describe_pull_request(
@@ -111,13 +129,14 @@ def record_merge(
     is_news = project.pull_requests.filter(pk=pull.pk, merged_at=None).update(merged_at=Now())
     if is_news and pull.task and not pull.task.pull_requests.exclude(state__in=FINISHED).exists():
         project.tasks.filter(pk=pull.task.pk, done_at=None).update(done_at=Now())
-    if is_news and switches.is_on(project.workspace, _author_of(pull)):
+    if is_news and captures and switches.is_on(project.workspace, _author_of(pull)):
+        evidence = f"{credit}: {description}" if credit else description
         capture(
             actor=actor,
             project=project,
             text=decision or _decision_in(description.replace("\r\n", "\n"), title=pull.title),
             kind=Kind.DECISION,
-            cited=Citation(origin=Origin.MERGE, pull_request=pull, evidence=description),
+            cited=Citation(origin=Origin.MERGE, pull_request=pull, evidence=evidence),
         )
     return pull
 

@@ -1,3 +1,10 @@
+from agents.models.github import (
+    GitHubAccount,
+    GitHubConnection,
+    GitHubDelivery,
+    GitHubIssue,
+    GitHubPull,
+)
 from agents.models.jobs import Check, Job
 from agents.models.machines import DeviceRequest, Machine
 from agents.models.messages import Message, MessageState
@@ -5,12 +12,18 @@ from agents.models.pipelines import Diff, Pipeline, RunSettings
 from agents.models.plans import ProposedTask
 from agents.models.requests import AgentRequest
 from agents.models.runs import Origin, ReportReceipt, Run, SeenCall, State, Status, Step
+from agents.models.trials import Trial
 
 __all__ = [
     "AgentRequest",
     "Check",
     "DeviceRequest",
     "Diff",
+    "GitHubAccount",
+    "GitHubConnection",
+    "GitHubDelivery",
+    "GitHubIssue",
+    "GitHubPull",
     "Job",
     "Machine",
     "Message",
@@ -25,4 +38,5 @@ __all__ = [
     "State",
     "Status",
     "Step",
+    "Trial",
 ]

@@ -2,10 +2,16 @@
 
 import uuid
 
+from django.core.validators import RegexValidator
 from django.db import models
 from django.db.models.functions import Upper
+from django.urls import reverse
 
 from workspaces.models import Agent, Project, User
+
+validate_task_key = RegexValidator(
+    r"^[A-Za-z0-9#][A-Za-z0-9#._/-]{0,49}\Z", "Must be a key such as WEB-12."
+)
 
 
 class Task(models.Model):
@@ -17,12 +23,20 @@ class Task(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     done_at = models.DateTimeField(null=True, blank=True)
     url = models.URLField(max_length=500, blank=True)  # of its issue on GitHub
+    idempotency_digest = models.CharField(max_length=64, blank=True)
 
     class Meta:
         constraints = [models.UniqueConstraint("project", Upper("key"), name="one_task_per_key")]
 
     def __str__(self) -> str:
         return self.key
+
+    def get_absolute_url(self) -> str:
+        return reverse("task", args=[self.project.workspace.slug, self.project.slug, self.key])
+
+    @property
+    def is_done(self) -> bool:
+        return self.done_at is not None
 
 
 class PullRequestState(models.TextChoices):
@@ -56,12 +70,20 @@ class PullRequest(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
+        indexes = [
+            # Every page's top bar counts these.
+            models.Index("project", condition=models.Q(state="ready"), name="ready_pull_requests")
+        ]
         constraints = [
             models.UniqueConstraint("project", "number", name="one_pull_request_per_number")
         ]
 
     def __str__(self) -> str:
         return f"#{self.number}"
+
+    def get_absolute_url(self) -> str:
+        project = self.project
+        return reverse("pull-request", args=[project.workspace.slug, project.slug, self.number])
 
     @property
     def is_open(self) -> bool:
@@ -81,7 +103,10 @@ class Review(models.Model):
     pull_request = models.ForeignKey(PullRequest, models.CASCADE, related_name="reviews")
     verdict = models.CharField(max_length=20, choices=ReviewVerdict)
     text = models.TextField(blank=True)
-    user = models.ForeignKey(User, models.PROTECT, related_name="+")  # or whom the agent acts for
+    # Or whom the agent acts for. None for a GitHub account that is linked to nobody.
+    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    github_id = models.BigIntegerField(null=True)  # of a review that was made there
+    github_login = models.CharField(max_length=100, blank=True)
     by_agent = models.BooleanField()
     commit = models.CharField(max_length=64, blank=True)  # the pull request's head at the time
     run_id = models.UUIDField(null=True)
@@ -93,8 +118,13 @@ class Review(models.Model):
         constraints = [
             models.UniqueConstraint(
                 "pull_request", "user", "idempotency_digest", name="one_review_per_key"
-            )
+            ),
+            models.UniqueConstraint("pull_request", "github_id", name="one_review_per_github_id"),
         ]
 
     def __str__(self) -> str:
         return f"{self.verdict} on {self.pull_request}"
+
+    @property
+    def author(self) -> str:
+        return self.user.username if self.user else f"{self.github_login} (GitHub)"

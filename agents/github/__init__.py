@@ -1,0 +1,1 @@
+"""A project's repository on GitHub: what Watchkeep writes there, and what it hears back."""
