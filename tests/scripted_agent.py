@@ -4,6 +4,7 @@ The script is JSON, in the environment variable SCRIPT. Everything in it is opti
 
     {
       "steers": true,        takes `_session/steering` (default false)
+      "outcome": "failed",   answers it so, and does not take the message
       "http": false,         takes MCP servers only over stdio (default true)
       "models": ["a", "b"],  offered as a config option; the first is the current one
       "set_model": true,     offers them the older way instead
@@ -143,6 +144,8 @@ class Agent:
     def on_session_steering(self, params):
         if not self.in_turn:
             return {"outcome": "promptRequired", "reason": "noRunningTurn"}
+        if "outcome" in self.script:
+            return {"outcome": self.script["outcome"]}
         self.steered.put(text_of(params["prompt"]))
         return {"outcome": "injected"}
 

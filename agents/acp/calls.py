@@ -53,7 +53,7 @@ class Call:
         self._kind = text_at(update, "kind") or self._kind
         self.status = text_at(update, "status") or self.status
         # A later update may retitle the call, or put its result in the place of its diff.
-        self._mcp_tool = self._mcp_tool or self._find_mcp_tool(text_at(update, "toolCallId"))
+        self._mcp_tool = self._mcp_tool or self._find_mcp_tool(update)
         diffs = [item for item in objects_at(shown, "content") if item.get("type") == "diff"]
         self._diffs = diffs or self._diffs
         if len(self._printed) < PRINTED_CHARS:  # Codex streams what a command prints
@@ -97,11 +97,14 @@ class Call:
             or self._clean(self._printed)
         )
 
-    def _find_mcp_tool(self, call_id: str) -> str:
+    def _find_mcp_tool(self, update: JsonObject) -> str:
         """`mcp__SERVER__TOOL` for a call to an MCP server, however the agent names it."""
         given = object_at(self._fields, "rawInput")
         if (server := text_at(given, "server")) and (tool := text_at(given, "tool")):
             return f"mcp__{server}__{tool}"
+        if asked := object_at(update, "_meta", "gemini-cli", "mcp"):
+            return f"mcp__{text_at(asked, 'server_name')}__{text_at(asked, 'tool_name')}"
+        call_id = text_at(update, "toolCallId")
         title = "" if self._kind in ("read", "edit") else text_at(self._fields, "title")
         names = text_at(self._fields, "name"), title
         matches = [pattern.fullmatch(name) for name in names for pattern in _MCP_NAMES]

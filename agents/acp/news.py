@@ -131,8 +131,9 @@ class Recorder:
         """A call that the agent asks permission for is about to run. It may not have told of it."""
         with self._lock:
             call_id = text_at(call, "toolCallId")
-            news = {"toolCallId": call_id} if call_id in self._calls else call
-            self._follow_call(news | {"status": "in_progress"})
+            if call_id in self._calls:  # a request may word it for a dialogue, and more poorly
+                call = {"toolCallId": call_id, "_meta": call.get("_meta")}
+            self._follow_call(call | {"status": "in_progress"})
 
     def event(self, text: str) -> None:
         with self._lock:

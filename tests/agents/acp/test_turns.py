@@ -92,6 +92,14 @@ def test_a_message_joins_the_running_turn_and_no_other(talk):
     assert conversation.steer("Too late").result(20) is False
 
 
+@pytest.mark.parametrize("outcome", ["promptRequired", "startedNewTurn", "failed"])
+def test_a_message_that_the_turn_did_not_take_is_not_called_delivered(talk, outcome):
+    conversation = talk({"sleep": 20}, steers=True, outcome=outcome)
+    conversation.prompt("Go")
+
+    assert conversation.steer("Use staging").result(20) is False
+
+
 def test_an_agent_that_cannot_be_steered_is_left_alone_and_can_be_cancelled(talk):
     conversation = talk({"steered": 20})
     turn = conversation.prompt("Go")
