@@ -6,7 +6,10 @@ RUN := $(UV) run --frozen
 PYTEST := $(RUN) pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 WIDE := tests/everywhere tests/browser tests/harnesses
 
-.PHONY: run demo test test-wide harnesses lint wheel
+# Without .pyc files, every process of a test run compiles Django and the tests again.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: run demo venv test test-wide test-all harnesses lint wheel
 
 run: $(UV)  ## Serve. Pass flags as ARGS="--port 9000".
 	@$(RUN) --no-dev watchkeep serve $(ARGS)
@@ -14,11 +17,17 @@ run: $(UV)  ## Serve. Pass flags as ARGS="--port 9000".
 demo: $(UV)  ## Serve, with a sample workspace and scripted agents.
 	@$(RUN) --no-dev watchkeep serve --demo $(ARGS)
 
+venv: $(UV)
+	$(UV) sync --frozen
+
 test: $(UV)  ## On SQLite, or on the PostgreSQL of DATABASE_URL.
 	$(PYTEST) $(addprefix --ignore=,$(WIDE)) $(ARGS)
 
 test-wide: $(UV)  ## The rest: every route for every role, a browser, and the real harnesses.
 	$(PYTEST) $(WIDE) $(ARGS)
+
+test-all: $(UV)  ## Both, in less time than one after the other.
+	$(PYTEST) $(ARGS)
 
 harnesses:  ## The real Claude Code, Codex and Gemini CLI, for the tests that otherwise skip.
 	npm ci --prefix tests/harnesses

@@ -1,10 +1,13 @@
 import dataclasses
+import gc
 import os
+import shutil
 from importlib import import_module
 
 import pytest
 from django.apps import apps
 from django.core.cache import cache
+from django.db import connection
 from django.db.models.signals import post_migrate
 
 pytest.register_assert_rewrite("tests.calls", "tests.cast", "tests.server")
@@ -13,6 +16,33 @@ pytest.register_assert_rewrite("tests.everywhere.answers", "tests.everywhere.dat
 from memory.recall import encoder, vectors  # noqa: E402
 from tests.cast import make_cast  # noqa: E402
 from tests.model import downloaded_model  # noqa: E402
+from tests.replay import Replay  # noqa: E402
+from tests.server import migrated_postgres, migrated_sqlite  # noqa: E402
+
+pytest_plugins = ["tests.scheduling"]
+replay_cast = Replay(make_cast)
+
+
+def pytest_collection_finish():
+    """What is imported by now stays, so the garbage collector need not look through it."""
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(django_db_modify_db_settings):
+    """The test database starts as a copy of one that has been migrated, as a server's does."""
+    test = connection.settings_dict["TEST"]
+    if connection.vendor == "sqlite":
+        shutil.copy(migrated_sqlite(), test["NAME"])
+    else:
+        test["TEMPLATE"] = migrated_postgres()
+
+
+@pytest.fixture(scope="session")
+def django_db_keepdb(django_db_keepdb):
+    """Or Django would replace the copy. It goes with the data folder."""
+    return django_db_keepdb or connection.vendor == "sqlite"
 
 
 @pytest.fixture(scope="session")
@@ -28,7 +58,7 @@ def _put_back_plans(**signal):
 @pytest.fixture
 def cast(db):
     cache.clear()  # the counters of rate limits
-    return make_cast()
+    return replay_cast()
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """A real `watchkeep serve` on loopback, with a new HOME and a database of its own."""
 
 import atexit
+import hashlib
 import json
 import os
 import re
@@ -20,9 +21,12 @@ from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import psycopg
+from django.core.files import locks
 
 from tests.calls import Calls
 
+CHECKOUT = Path(__file__).resolve().parents[1]
+MIGRATED = CHECKOUT / ".tools" / "migrated"
 WATCHKEEP = Path(sys.executable).with_name("watchkeep")
 PASSWORD = "a long enough phrase"
 TEAM = """
@@ -127,11 +131,12 @@ class RemoteApi(Calls):
 @contextmanager
 def installation(folder, *, migrated=True, **options):
     """Migrating takes seconds, so it starts from a copy of a database that has been."""
-    with _database(like=_migrated() if migrated else None) as database_url:
+    on_postgres = bool(os.environ.get("DATABASE_URL"))
+    with _database(like=migrated_postgres() if migrated and on_postgres else None) as database_url:
         made = Installation(folder, database_url, **options)
-        if migrated and not database_url:
+        if migrated and not on_postgres:
             (folder / "data").mkdir(mode=0o700, exist_ok=True)
-            shutil.copy(_migrated().folder / "data" / "watchkeep.sqlite3", folder / "data")
+            shutil.copy(migrated_sqlite(), folder / "data" / "watchkeep.sqlite3")
         try:
             yield made
         finally:
@@ -141,17 +146,40 @@ def installation(folder, *, migrated=True, **options):
 
 
 @cache
-def _migrated():
+def migrated_sqlite():
+    """A file that all processes share, kept for as long as migrations and libraries stay."""
+    sources = [CHECKOUT / "uv.lock", *sorted(CHECKOUT.glob("*/migrations/*.py"))]
+    digest = hashlib.sha256()
+    for source in sources:
+        digest.update(source.name.encode() + source.read_bytes())
+    file = MIGRATED / f"{digest.hexdigest()[:16]}.sqlite3"
+    MIGRATED.mkdir(parents=True, exist_ok=True)
+    with (MIGRATED / "lock").open("w") as lock:
+        locks.lock(lock, locks.LOCK_EX)
+        if not file.exists():
+            with TemporaryDirectory(dir=MIGRATED) as folder:
+                _migrate(Path(folder))
+                made = Path(folder) / "data" / "watchkeep.sqlite3"
+                with closing(sqlite3.connect(made)) as database:
+                    database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+                made.rename(file)
+    return file
+
+
+@cache
+def migrated_postgres():
+    """The name of a database that lasts as long as this process."""
     until_exit = ExitStack()
     atexit.register(until_exit.close)
-    folder = Path(until_exit.enter_context(TemporaryDirectory()))
-    original = Installation(folder, until_exit.enter_context(_database()))
-    done = original.command("migrate")
+    url = until_exit.enter_context(_database())
+    with TemporaryDirectory() as folder:
+        _migrate(Path(folder), url)
+    return urlsplit(url).path[1:]
+
+
+def _migrate(folder, database_url=None):
+    done = Installation(folder, database_url).command("migrate")
     assert done.returncode == 0, done.stderr
-    if not os.environ.get("DATABASE_URL"):
-        with closing(sqlite3.connect(folder / "data" / "watchkeep.sqlite3")) as database:
-            database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-    return original
 
 
 @contextmanager
@@ -162,8 +190,7 @@ def _database(*, like=None):
         return
     name = f"test_served_{uuid.uuid4().hex}"
     with psycopg.connect(url, autocommit=True) as connection:
-        template = urlsplit(like.environment["DATABASE_URL"]).path[1:] if like else "template1"
-        connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
+        connection.execute(f"CREATE DATABASE {name} TEMPLATE {like or 'template1'}")
         try:
             yield urlsplit(url)._replace(path=f"/{name}").geturl()
         finally:

@@ -6,14 +6,15 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.server import PASSWORD, TEAM, installation
 
+# The first is the same engine without a browser's own windows, and loads a page in half the time.
+PROGRAMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
+
 expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="module")
 def browser():
-    program = next(
-        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-    )
+    program = next(filter(None, map(shutil.which, PROGRAMS)), None)
     if program is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH.")
     with sync_playwright() as playwright:

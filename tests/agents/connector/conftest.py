@@ -44,9 +44,9 @@ def laptop(clean_environment, monkeypatch, capsys):
     return Laptop(monkeypatch=monkeypatch, capsys=capsys)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def real_server(tmp_path_factory):
-    """One for a whole test module, since it takes seconds to start."""
+    """One for all of these tests, since it takes seconds to start."""
     with installation(tmp_path_factory.mktemp("server")) as made:
         made.serve()
         tokens, links = made.provision(TEAM)

@@ -24,7 +24,7 @@ NAMES = {
 }
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def server(tmp_path_factory):
     with installation(tmp_path_factory.mktemp("server")) as made:
         made.serve()

@@ -50,9 +50,9 @@ def stock(person, project=WEB, *, mark="web"):
     return run, chat
 
 
+def table_texts():
+    return [(m.__name__, str(list(m._base_manager.values_list()))) for m in apps.get_models()]
+
+
 def tables_holding(words):
-    return {
-        model.__name__
-        for model in apps.get_models()
-        if words in str(list(model._base_manager.values_list()))
-    }
+    return {name for name, text in table_texts() if words in text}

@@ -9,7 +9,14 @@ from billing.models import Usage
 from memory.models import Briefing, Memory, Repository
 from sessions.models import Session, Task
 from tests.cast import API, WEB
-from tests.memory.data.stock import add_notebook_line, decide, stock, tables_holding, write_notebook
+from tests.memory.data.stock import (
+    add_notebook_line,
+    decide,
+    stock,
+    table_texts,
+    tables_holding,
+    write_notebook,
+)
 from workspaces.models import JournalEntry, Token
 
 PAGE = "/p/acme/web/data/"
@@ -25,7 +32,7 @@ def counted(answer):
 
 
 def left(mark="web"):
-    return {name for name in MARKS if tables_holding(f"{mark}-{name}")}
+    return {name for _, text in table_texts() for name in MARKS if f"{mark}-{name}" in text}
 
 
 def texts(person, place=WEB):

@@ -57,6 +57,11 @@ def stored_after(uploads, *, api):
     return entries, [session[name] for name in ("key", "title", "usage", "gaps", "tool_calls")]
 
 
+@pytest.fixture
+def at_once(cast, name):
+    return stored_after([(SAMPLES[name], True)], api=cast.member)
+
+
 @pytest.mark.parametrize("name", SAMPLES)
 @settings(
     derandomize=True,
@@ -68,10 +73,11 @@ def stored_after(uploads, *, api):
 @given(
     cuts=st.lists(st.tuples(st.integers(0, 999), st.booleans()), max_size=4), size=st.integers(1, 6)
 )
-def test_any_split_into_uploads_repeated_or_not_gives_the_same_session(cast, name, cuts, size):
+def test_any_split_into_uploads_repeated_or_not_gives_the_same_session(
+    cast, name, at_once, cuts, size
+):
     whole = SAMPLES[name]
     uploads = [(whole[: len(whole) * share // 1000], saving) for share, saving in sorted(cuts)]
-    at_once = stored_after([(whole, True)], api=cast.member)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(following, "CHUNK_ENTRIES", size)
         assert stored_after([*uploads, (whole, True)], api=cast.member) == at_once
