@@ -58,13 +58,13 @@ def commands(prefix: str) -> dict[str, list[str]]:
     return found
 
 
-def public_url() -> str:
+def public_url(name: str = "WATCHKEEP_URL") -> str:
     """The address that people type, or "" when the operator has set none."""
-    url = os.environ.get("WATCHKEEP_URL", "").strip().rstrip("/")
+    url = os.environ.get(name, "").strip().rstrip("/")
     parts = urlsplit(url)
     if url and (parts.scheme not in ("http", "https") or not parts.hostname or parts.path):
         raise ImproperlyConfigured(
-            f"WATCHKEEP_URL must look like https://example.com, with no path, not {url!r}."
+            f"{name} must look like https://example.com, with no path, not {url!r}."
         )
     return url
 

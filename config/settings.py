@@ -9,6 +9,7 @@ from workspaces.limits import Limits
 BASE_DIR = Path(__file__).resolve().parent.parent
 DATA_DIR = environment.data_folder()
 PUBLIC_URL = environment.public_url() or "http://127.0.0.1:8000"
+INTERNAL_URL = environment.public_url("WATCHKEEP_INTERNAL_URL") or PUBLIC_URL  # for workers
 
 LIMITS = Limits(
     requests_per_minute=environment.whole_number(
@@ -105,7 +106,7 @@ DEBUG = False
 SECRET_KEY = environment.secret_key(DATA_DIR)
 _public = urlsplit(PUBLIC_URL)
 _public_host = f"[{_public.hostname}]" if _public.netloc.startswith("[") else _public.hostname
-ALLOWED_HOSTS = [_public_host, "localhost", "127.0.0.1", "[::1]"]
+ALLOWED_HOSTS = [_public_host, urlsplit(INTERNAL_URL).hostname, "localhost", "127.0.0.1", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 CSRF_FAILURE_VIEW = "workspaces.web.errors.stale_form"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
@@ -195,6 +196,7 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
     "ENUM_NAME_OVERRIDES": {
+        "AgentHarness": "agents.setup.api.agents.HARNESSES",
         "DecisionOpening": ["proposed", "accepted"],
         "DecisionSettlement": ["accepted", "rejected", "superseded"],
         "DecisionStatus": "memory.models.DecisionStatus",
@@ -212,6 +214,8 @@ SPECTACULAR_SETTINGS = {
         "RunState": "agents.models.State",
         "RunStatus": "agents.models.Status",
         "SourceOrigin": "memory.models.Origin",
+        "Stage": "agents.work.panel.Stage",
+        "TrialState": "agents.models.trials.TrialState",
     },
 }
 

@@ -1,11 +1,14 @@
 """The worker process that `serve` keeps beside itself."""
 
 import logging
+import os
 import subprocess
 import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+from django.conf import settings
 
 RESTART_SECONDS = 5
 GRACE_SECONDS = 5
@@ -17,9 +20,13 @@ logger = logging.getLogger(__name__)
 
 
 @contextmanager
-def worker_running() -> Iterator[None]:
+def worker_running(*, own_url: str) -> Iterator[None]:
     stopping = threading.Event()
-    keeper = threading.Thread(target=_keep_running, args=[stopping], name="worker", daemon=True)
+    environment = {"WATCHKEEP_INTERNAL_URL": own_url, **os.environ}
+    environment["WATCHKEEP_URL"] = settings.PUBLIC_URL
+    keeper = threading.Thread(
+        target=_keep_running, args=[stopping, environment], name="worker", daemon=True
+    )
     keeper.start()
     try:
         yield
@@ -28,11 +35,14 @@ def worker_running() -> Iterator[None]:
         keeper.join()
 
 
-def _keep_running(stopping: threading.Event) -> None:
+def _keep_running(stopping: threading.Event, environment: dict[str, str]) -> None:
     while not stopping.is_set():
         # Its own session keeps Ctrl-C from reaching it before the server has finished.
         with subprocess.Popen(  # noqa: S603
-            [*COMMAND, "--for-serve"], stdin=subprocess.PIPE, start_new_session=True
+            [*COMMAND, "--for-serve"],
+            stdin=subprocess.PIPE,
+            env=environment,
+            start_new_session=True,
         ) as process:
             while process.poll() is None and not stopping.wait(1):
                 pass

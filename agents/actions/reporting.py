@@ -15,6 +15,7 @@ from agents.actions import lifecycle
 from agents.actions.budgeting import enforce_budgets
 from agents.actions.capturing import capture_summary
 from agents.actions.messages import confirm_delivery, queued_for, take_waiting_messages
+from agents.managed.following import follow
 from agents.models import Message, Run, SeenCall, Status, Step
 from agents.remembering import citation_of, from_run, recipient_of
 from billing.actions.ledger import UsageItem, record_usage
@@ -30,6 +31,7 @@ from workspaces.actor import Actor
 from workspaces.credentials import digest
 from workspaces.errors import Refusal
 from workspaces.text.lines import masked_line
+from workspaces.text.secrets import mask_and_cut
 
 Learned = Mapping[str, str] | Refusal  # a statement, or why an item could not be read
 
@@ -46,6 +48,7 @@ class Report:
     waiting: bool | None = None
     status: str = ""
     summary: str = ""
+    reason: str = ""
 
     # What a hook finds out only along the way.
     prompt: str = ""
@@ -79,11 +82,13 @@ def report(*, actor: Actor, run: Run, **fields: Any) -> Answer:
 
     with transaction.atomic():
         run = lifecycle.locked(run)
-        state_before = run.state
+        state_before, was_under_way = run.state, run.is_under_way
         receipt = run.receipts.filter(digest=digest(news.key)).first() if news.key else None
         lifecycle.note_contact(actor, run)
         results = receipt.learned if receipt else _store(actor, run, news)
         run.save(update_fields=[*lifecycle.CHANGING_FIELDS, *(["prompt"] if news.prompt else [])])
+        if run.is_managed and was_under_way and not run.is_under_way:
+            follow(run)
 
         has_mail = run.session.messages.filter(delivered_at=None).exists()
         took_over = has_mail and run.takes_messages and take_waiting_messages(run)
@@ -131,6 +136,8 @@ def _store(actor: Actor, run: Run, news: Report) -> list[dict[str, Any]]:
         # A bare heartbeat leaves a waiting run waiting; a step means that it went on.
         run.waiting = (run.waiting and not news.steps) if news.waiting is None else news.waiting
         run.in_request = run.in_request if news.in_request is None else news.in_request
+        if news.status == Status.FAILED:
+            run.reason = mask_and_cut(news.reason, limit=settings.LIMITS.message_chars)
         if news.status:
             lifecycle.end(actor, run, status=news.status, at=moment)
         if news.status == Status.DONE:

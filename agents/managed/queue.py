@@ -4,29 +4,31 @@ A message only wakes a worker. What waits is in the database, so a lost message 
 and a repeated one starts nothing twice.
 """
 
-from functools import cache
-
 from django.conf import settings
 from django.db import transaction
-from huey import Huey, SqliteHuey
-from huey.api import TaskWrapper
+from huey import SqliteHuey
+from huey.consumer import Consumer
+
+RUNS = SqliteHuey("runs", filename=settings.HUEY["filename"], results=False)
 
 
-@cache
-def runs_queue() -> Huey:
-    return SqliteHuey("runs", filename=settings.HUEY["filename"], results=False)
+@RUNS.task()  # type: ignore[untyped-decorator]
+def take_runs() -> None:
+    from agents.worker import pool  # which builds on all that queues a run
+
+    pool.take_runs()
 
 
 def wake_workers() -> None:
-    transaction.on_commit(_job(), robust=True)
+    transaction.on_commit(take_runs, robust=True)
 
 
-@cache
-def _job() -> TaskWrapper:
-    return runs_queue().task()(take_a_run)
+def wake_idle_workers() -> None:
+    if not RUNS.pending_count():
+        take_runs()
 
 
-def take_a_run() -> None:
-    from agents.worker.pool import take_runs  # only a worker pays for importing the ACP client
-
-    take_runs()
+def consumer_of_runs(*, threads: int, grace_seconds: int) -> Consumer:
+    return RUNS.create_consumer(
+        workers=threads, periodic=False, max_delay=0.4, shutdown_timeout=grace_seconds
+    )

@@ -6,6 +6,7 @@ from django.db import transaction
 
 from agents.actions.lifecycle import call_off
 from agents.actions.reviews import submit_review
+from agents.github.pulls import close_soon
 from agents.managed.starting import start_managed_run
 from agents.models import Pipeline, Run
 from sessions.actions import needs_you
@@ -85,6 +86,7 @@ def close_pull_request(*, actor: Actor, project: Project, number: int) -> PullRe
         actor=actor, project=project, number=number, state=PullRequestState.CLOSED
     )
     wind_up(actor, pull)
+    close_soon(pull)
     return pull
 
 

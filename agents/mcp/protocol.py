@@ -4,7 +4,7 @@ The SDK is called from inside a Django view. So a tool runs in the request's own
 database connection, and there is no session manager to keep alive between requests.
 """
 
-from collections.abc import Callable, MutableMapping
+from collections.abc import Callable, Mapping, MutableMapping
 from typing import Any
 
 import mcp_types as types
@@ -15,7 +15,7 @@ from mcp.server.lowlevel import Server
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from mcp.shared.exceptions import MCPError
 
-from agents.mcp.tools import TOOLS
+from agents.mcp.tools.shape import Tool
 from workspaces.errors import Refusal
 
 INSTRUCTIONS = (
@@ -24,33 +24,32 @@ INSTRUCTIONS = (
     "propose_decision for a choice that later work should keep to."
 )
 
-LISTING = types.ListToolsResult(
-    tools=[
-        types.Tool(
-            name=name,
-            description=tool.description,
-            input_schema={
-                "type": "object",
-                "properties": tool.properties,
-                "required": [*tool.required],
-            },
-            annotations=types.ToolAnnotations(
-                read_only_hint=tool.reads_only, destructive_hint=False, open_world_hint=False
-            ),
-        )
-        for name, tool in TOOLS.items()
-    ]
-)
+
+def _described(name: str, tool: Tool) -> types.Tool:
+    return types.Tool(
+        name=name,
+        description=tool.description,
+        input_schema={
+            "type": "object",
+            "properties": tool.properties,
+            "required": [*tool.required],
+        },
+        annotations=types.ToolAnnotations(
+            read_only_hint=tool.reads_only, destructive_hint=False, open_world_hint=False
+        ),
+    )
 
 
-def answer(request: HttpRequest, *, call: Callable[[str, dict[str, Any]], str]) -> HttpResponse:
+def answer(
+    request: HttpRequest, *, tools: Mapping[str, Tool], call: Callable[[str, dict[str, Any]], str]
+) -> HttpResponse:
     async def list_tools(context: Any, params: Any) -> types.ListToolsResult:
-        return LISTING
+        return types.ListToolsResult(tools=[_described(*each) for each in tools.items()])
 
     async def call_tool(context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
-        if params.name not in TOOLS:
+        if params.name not in tools:
             raise MCPError(
-                types.INVALID_PARAMS, f"Unknown tool. The tools are: {', '.join(TOOLS)}."
+                types.INVALID_PARAMS, f"Unknown tool. The tools are: {', '.join(tools)}."
             )
         try:
             text, is_error = await sync_to_async(call)(params.name, params.arguments or {}), False

@@ -1,6 +1,7 @@
 """/mcp: tokens, limits and refusals as in the API, and then the protocol."""
 
 import logging
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
@@ -16,13 +17,14 @@ from rest_framework.request import Request
 
 from agents.access import get_run
 from agents.mcp.calls import call_digest
-from agents.mcp.tools import TOOLS
-from agents.mcp.tools.shape import Caller
+from agents.mcp.tools import tools_for
+from agents.mcp.tools.shape import Caller, Tool
 from agents.models import Run, SeenCall
 from workspaces.access import get_project
 from workspaces.actor import Actor
 from workspaces.api.endpoint import Endpoint
 from workspaces.api.errors import problems_in
+from workspaces.environment import masked_body
 from workspaces.errors import Invalid, Unavailable
 from workspaces.models import Project
 
@@ -47,7 +49,9 @@ class Mcp(Endpoint):
         project = self._project()
         # Whatever comes this way is an agent's, even with a personal token.
         agent = replace(self.actor, agent_in=project)
-        return protocol.answer(request._request, call=partial(_call, agent, project))
+        tools = tools_for(_managed_kind(agent))
+        call = partial(_call, agent, project, tools)
+        return protocol.answer(request._request, tools=tools, call=call)
 
     def _project(self) -> Project:
         name = self.request.query_params.get("project") or str(self.actor.confined_to or "")
@@ -57,13 +61,20 @@ class Mcp(Endpoint):
         return get_project(self.actor, workspace, slug)
 
 
-def _call(actor: Actor, project: Project, name: str, arguments: dict[str, Any]) -> str:
-    checked = TOOLS[name].arguments(data=arguments)
+def _managed_kind(actor: Actor) -> str | None:
+    in_sandbox = actor.token is not None and actor.token.in_sandbox
+    return get_run(actor, actor.run_id).kind if in_sandbox and actor.run_id else None
+
+
+def _call(
+    actor: Actor, project: Project, tools: Mapping[str, Tool], name: str, arguments: dict[str, Any]
+) -> str:
+    checked = tools[name].arguments(data=masked_body(arguments, token=actor.token))
     if not checked.is_valid():
         raise Invalid(problems_in(checked.errors))
     try:
         run = _run_of(actor, project, digest=call_digest(name, arguments))
-        return TOOLS[name].act(Caller(actor, project, run), **checked.validated_data)
+        return tools[name].act(Caller(actor, project, run), **checked.validated_data)
     except (OperationalError, InternalError) as error:
         logger.error("The database failed: %s", error)
         raise Unavailable from error

@@ -22,6 +22,12 @@ class Caller:
     def from_run(self) -> FromRun | None:
         return from_run(self.run) if self.run else None
 
+    @property
+    def own_run(self) -> Run:
+        """For the tools that only a run is offered."""
+        assert self.run  # noqa: S101
+        return self.run
+
     def citation(self, evidence: str = "") -> Citation:
         if self.run:
             return citation_of(self.run, evidence=evidence)
@@ -36,6 +42,7 @@ class Tool:
     properties: dict[str, Any]  # tells the model
     required: tuple[str, ...] = ()
     reads_only: bool = False
+    kinds: tuple[str, ...] = ()  # of the managed runs that alone are offered it
 
 
 def string(description: str, **more: Any) -> dict[str, Any]:

@@ -58,7 +58,7 @@ class Command(BaseCommand):
             endpoints=build_endpoint_description_strings(host=host, port=port),
             ready_callable=on_listening,
         )
-        with worker_running(), upkeep_prepared() as upkeep:
+        with worker_running(own_url=own_url), upkeep_prepared() as upkeep:
             server.run()
         if server.abort_start:
             raise CommandError(f"Cannot listen on {host}:{port}.")

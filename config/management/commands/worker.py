@@ -9,9 +9,11 @@ from django.core.management import BaseCommand
 from django.utils.module_loading import autodiscover_modules
 from huey.contrib.djhuey import HUEY
 
+from agents.worker.pool import pool_running
+
 
 class Command(BaseCommand):
-    help = "Run background jobs. `serve` starts one worker by itself."
+    help = "Run background jobs and managed runs. `serve` starts one worker by itself."
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -21,7 +23,8 @@ class Command(BaseCommand):
         autodiscover_modules("jobs")
         if for_serve:
             threading.Thread(target=_end_with_parent, daemon=True).start()
-        HUEY.create_consumer(workers=2, periodic=False, max_delay=1.0).run()
+        with pool_running():
+            HUEY.create_consumer(workers=2, periodic=False, max_delay=1.0).run()
 
 
 def _end_with_parent() -> None:

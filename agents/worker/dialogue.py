@@ -1,0 +1,172 @@
+"""A run's turns with its agent, and the messages that reach it during and between them."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, wait
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, TypeVar
+from uuid import UUID
+
+from django.db import close_old_connections
+
+from agents.actions.messages import queued_for
+from agents.managed.outcomes import note_job
+from agents.models import Message
+from agents.sandbox import Sandbox
+from agents.worker import prompts
+from agents.worker.endings import Failed
+from agents.worker.launching import mcp_server, talking
+from agents.worker.work import Work
+from memory.briefings.text import briefing_text
+from workspaces.actor import Actor
+
+if TYPE_CHECKING:
+    from agents.acp.conversation import Conversation
+
+Result = TypeVar("Result")
+
+TICK_SECONDS = 0.1
+MAIL_SECONDS = 0.4
+GREETING_SECONDS = 120
+CUT_SHORT = {
+    "refusal": "The model refused to go on.",
+    "max_tokens": "The model ran out of tokens.",
+    "max_turn_requests": "The agent reached its own limit of requests.",
+}
+
+
+@contextmanager
+def dialogue(
+    work: Work, sandbox: Sandbox, *, after_turn: Callable[[str], None] = lambda reply: None
+) -> Iterator["Dialogue"]:
+    run = work.run
+    if run.agent is None or not run.agent.is_startable:
+        raise Failed("Its agent has been deleted, or no longer has a harness.")
+    work.step(f"Starting {run.agent}")
+    with talking(sandbox, run.agent, model=run.model, prefix=run.pk.hex, mask=work.mask) as agent:
+        talk = Dialogue(work, agent.conversation, after_turn=after_turn)
+        try:
+            with work.watch.guarding(agent.process):
+                talk.open(cwd=sandbox.inner_repo)
+                yield talk
+        finally:
+            agent.process.end()
+            agent.conversation.close()
+            talk.pass_on_news()
+
+
+class Dialogue:
+    def __init__(
+        self, work: Work, conversation: "Conversation", *, after_turn: Callable[[str], None]
+    ) -> None:
+        self._work, self._conversation, self._after_turn = work, conversation, after_turn
+        self._offered: set[UUID] = set()  # once in mid-turn is enough
+        self._sent: set[UUID] = set()
+        self._unconfirmed: list[Message] = []
+        self.steers = self.has_tools = False
+
+    def open(self, *, cwd: str) -> None:
+        work = self._work
+        opening = self._conversation.open(
+            cwd=cwd, mcp=mcp_server(work.agent_token), model=work.run.model
+        )
+        deadline = time.monotonic() + GREETING_SECONDS
+        while not self._is_done(opening):
+            if time.monotonic() > deadline:
+                raise Failed(f"The agent did not answer within {GREETING_SECONDS} seconds.")
+        greeting = opening.result()
+        self.steers, self.has_tools = greeting.steers, greeting.has_tools
+        note_job(work.run, steers=self.steers)
+
+    def begin(self, assignment: str) -> str:
+        """The first prompt, and then whatever people and fellow agents add. The last reply."""
+        work, run, mail = self._work, self._work.run, self._mail()
+        for message in mail:
+            message.may_quote = False  # this agent was never told the words that are withdrawn
+        instructions = prompts.instructions(run)
+        assignment = work.mask("\n\n".join([assignment, *map(prompts.message, mail)]))
+        note_job(run, instructions=instructions, assignment=assignment)
+        briefing = briefing_text(Actor(run.user), run.briefing)
+        work.enter("prompt", run.prompt)
+        whole = "\n\n".join(filter(None, [briefing, instructions, assignment]))
+        return self._hear_out(self._turn(whole, mail=mail))
+
+    def ask(self, text: str, *, step: str) -> str:
+        """One more turn, of Watchkeep's own."""
+        self._work.event(step)
+        return self._hear_out(self._turn(text))
+
+    def pass_on_news(self) -> None:
+        news = self._conversation.news()
+        if news.entries or news.steps or news.usage:
+            self._confirm()  # it is working on the prompt that carried them
+            self._work.reporter.add(entries=news.entries, steps=news.steps, usage=news.usage)
+
+    def _hear_out(self, reply: str) -> str:
+        """Further turns, until no message waits and no fellow agent owes an answer."""
+        questions = self._work.run.requests.filter(is_handoff=False, answer="", run__ended_at=None)
+        is_waiting = False
+        while True:
+            is_owed = questions.exists()  # before the mail, in which its answer would be
+            if mail := self._mail():
+                text = "\n\n".join(map(prompts.message, mail))
+                reply, is_waiting = self._turn(text, mail=mail) or reply, False
+            elif not is_owed:
+                return reply
+            else:
+                if not is_waiting:
+                    self._work.step("Waiting for a fellow agent's answer")
+                is_waiting = True
+                time.sleep(MAIL_SECONDS)
+                self._work.watch.check()
+
+    def _turn(self, text: str, *, mail: Sequence[Message] = ()) -> str:
+        self._work.watch.check_now()
+        self._work.step("Thinking")
+        self._carry(mail)
+        turn, looked = self._conversation.prompt(text), time.monotonic()
+        while not self._is_done(turn):
+            if self.steers and time.monotonic() - looked > MAIL_SECONDS:
+                self._steer(during=turn)
+                looked = time.monotonic()
+        result = turn.result()
+        self._confirm()
+        self._after_turn(result.reply)
+        if result.stop_reason != "end_turn":
+            raise Failed(CUT_SHORT.get(result.stop_reason, "The agent broke off its turn."))
+        return result.reply
+
+    def _steer(self, *, during: Future[Result]) -> None:
+        for message in self._mail():
+            if message.pk in self._offered or during.done():
+                return  # the rest keep their order, and wait for the turn's end
+            self._offered.add(message.pk)
+            steering = self._conversation.steer(prompts.message(message))
+            while not self._is_done(steering):
+                pass
+            if not steering.result():
+                return
+            self._carry([message])
+            self._confirm()
+
+    def _is_done(self, future: Future[Result]) -> bool:
+        is_done = bool(wait([future], timeout=TICK_SECONDS).done)
+        self.pass_on_news()
+        self._work.watch.check()  # before the result, as a Stop also kills the agent
+        return is_done
+
+    def _mail(self) -> list[Message]:
+        mail = [message for message in queued_for(self._work.run) if message.pk not in self._sent]
+        close_old_connections()  # a long turn does not hold one of the pool's
+        return mail
+
+    def _carry(self, mail: Sequence[Message]) -> None:
+        self._sent.update(message.pk for message in mail)
+        self._unconfirmed.extend(mail)
+
+    def _confirm(self) -> None:
+        for message in self._unconfirmed:
+            if not message.is_correction:
+                self._work.enter("prompt", f"{prompts.sender(message)}: {message.text}")
+            self._work.reporter.add(delivered=[str(message.pk)])
+        self._unconfirmed = []
