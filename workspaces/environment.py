@@ -6,6 +6,8 @@ from typing import Any
 
 from django.db.models import F, Q
 
+from workspaces.access import get_project, get_workspace, require_workspace_admin
+from workspaces.actor import Actor
 from workspaces.encryption import Unreadable
 from workspaces.errors import Conflict, Invalid
 from workspaces.models import Project, Token, User, Variable, Workspace
@@ -40,6 +42,14 @@ def masked_body(body: Any, *, token: Token | None) -> Any:
         return _masked(body, masker(secrets)) if secrets else body
     except RecursionError:
         raise Invalid("The JSON body is nested too deeply.", code="bad_json") from None
+
+
+def variables_place(actor: Actor, workspace: str, project: str) -> tuple[Workspace, Project | None]:
+    """Whose variables an address names. Only a workspace admin sees them, or even their names."""
+    within = get_project(actor, workspace, project) if project else None
+    home = within.workspace if within else get_workspace(actor, workspace)
+    require_workspace_admin(actor, home)
+    return home, within
 
 
 def _given(*, workspace_id: int, project: Project | None, user: User | None) -> Iterable[Variable]:

@@ -6,11 +6,15 @@ from django import forms
 from django.contrib.auth.forms import BaseUserCreationForm, SetPasswordForm, UsernameField
 from django.utils import timezone
 
+from workspaces.actions.variables import looks_secret
 from workspaces.models import MemoryPolicy, TokenKind, User, Workspace
 from workspaces.roles import GRANTABLE_ROLES, ProjectRole, WorkspaceRole
+from workspaces.text.secrets import find_secrets
 
 PASSWORD_HELP = "At least 8 characters, and not a common password."  # noqa: S105
 GRANT_CHOICES = [(role.value, role.label) for role in GRANTABLE_ROLES]
+# Keeps a browser from correcting what is typed, from remembering it, and from sending it away.
+CODE = {"class": "code", "autocapitalize": "none", "autocomplete": "off", "spellcheck": "false"}
 
 
 @dataclass(frozen=True)
@@ -113,10 +117,46 @@ class ProjectForm(ProjectSettingsForm):
     field_order = ["name", "slug"]
 
 
-class AgentForm(forms.Form):
-    name = forms.CharField(max_length=60, help_text="What a run gives as its agent.")
-    role = forms.CharField(required=False, max_length=60, help_text="Such as backend or reviewer.")
-    memory_on = memory_switch("Off: its runs are given nothing, and nothing is captured from them.")
+class VariableForm(forms.Form):
+    value = forms.CharField(required=False, widget=forms.Textarea(CODE | {"rows": 2}))
+    is_secret = forms.TypedChoiceField(
+        label="Kind",
+        choices=[
+            (True, Option("Secret", "Never shown again, and masked in all that a run reports.")),
+            (False, Option("Plain variable", "Shown to admins, and not masked.")),
+        ],
+        coerce=lambda value: value == "True",
+        initial=True,
+        required=False,
+        empty_value=True,
+        widget=forms.RadioSelect,
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["is_secret"].template_name = "workspaces/options.html"  # type: ignore[attr-defined]
+
+    def forget_secrets(self) -> None:
+        """A refused form keeps what was typed, but for a secret, even one in the name's field."""
+        if not self.errors:
+            return
+        name, value = (
+            self.data.get("name", self.initial.get("name", "")),
+            self.data.get("value", ""),
+        )
+        kept = {"is_secret": self.cleaned_data.get("is_secret", True)}
+        if not kept["is_secret"] and not looks_secret(name=name, value=value):
+            kept["value"] = value
+        elif value:
+            self["value"].help_text = "Enter it again: a secret is never sent back."
+        if not find_secrets(name := name.partition("=")[0]):
+            kept["name"] = name
+        self.data = kept
+
+
+class NewVariableForm(VariableForm):
+    name = forms.CharField(widget=forms.TextInput(CODE), help_text="Such as ANTHROPIC_API_KEY.")
+    field_order = ["name"]
 
 
 class MemberRoleForm(forms.Form):

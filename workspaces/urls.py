@@ -1,7 +1,7 @@
 from allauth.account import views as account
 from django.urls import include, path
 
-from workspaces.views import agents, grants, invitations, members, projects, tokens, workspaces
+from workspaces.views import grants, invitations, members, projects, tokens, variables, workspaces
 
 # allauth's other views need a mail server.
 accounts = [
@@ -25,8 +25,9 @@ workspace = [
     path(
         "invitations/<uuid:invitation>/withdraw/", invitations.withdraw, name="withdraw-invitation"
     ),
-    path("agents/", agents.agent_list, name="agents"),
-    path("agents/<int:agent>/", agents.edit_agent, name="edit-agent"),
+    path("secrets/", variables.variable_list, name="workspace-variables"),
+    path("secrets/<int:variable>/", variables.replace, name="replace-workspace-variable"),
+    path("secrets/<int:variable>/delete/", variables.delete, name="delete-workspace-variable"),
     path("new-project/", projects.new_project, name="new-project"),
 ]
 
@@ -36,6 +37,9 @@ project = [
     path("access/add/", grants.add_grant, name="add-grant"),
     path("access/<int:grant>/role/", grants.change_grant, name="change-grant"),
     path("access/<int:grant>/remove/", grants.remove_grant, name="remove-grant"),
+    path("secrets/", variables.variable_list, name="project-variables"),
+    path("secrets/<int:variable>/", variables.replace, name="replace-project-variable"),
+    path("secrets/<int:variable>/delete/", variables.delete, name="delete-project-variable"),
 ]
 
 urlpatterns = [

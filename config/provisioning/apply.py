@@ -11,8 +11,15 @@ from typing import Any
 
 from django.db import transaction
 
+from agents.setup.run_settings import update_run_settings
 from billing.actions.plans import set_plan
-from config.provisioning.declarations import Declarations, ProjectTable, Table, WorkspaceTable
+from config.provisioning.declarations import (
+    AgentTable,
+    Declarations,
+    ProjectTable,
+    Table,
+    WorkspaceTable,
+)
 from workspaces.actions.agents import create_agent, update_agent
 from workspaces.actions.invitations import password_link
 from workspaces.actions.members import set_grant, set_member
@@ -75,16 +82,22 @@ def _apply_workspace(table: WorkspaceTable, users: dict[str, User]) -> None:
     # Admins first, so that handing a workspace over never leaves it without one.
     for username, role in sorted(roles.items(), key=lambda item: -item[1]):
         set_member(actor=SYSTEM, workspace=workspace, user=users[username], role=role)
+    if sum(agent.lead is True for agent in table.agents) > 1:
+        raise Invalid("Only one agent can lead.")
+    for agent in table.agents:  # before the projects, which name their reviewers
+        with _concerning(f"Agent {agent.name!r}"):
+            _apply_agent(agent, workspace)
     for project in table.projects:
         with _concerning(f"Project {project.slug!r}"):
             _apply_project(project, workspace, users)
-    for declared in table.agents:
-        with _concerning(f"Agent {declared.name!r}"):
-            agent = workspace.agents.filter(name__iexact=declared.name).first() or create_agent(
-                actor=SYSTEM, workspace=workspace, name=declared.name
-            )
-            values = _given(declared, "role", "command", "memory_on")
-            update_agent(actor=SYSTEM, agent=agent, **values)
+
+
+def _apply_agent(table: AgentTable, workspace: Workspace) -> None:
+    agent = workspace.agents.filter(name__iexact=table.name).first() or create_agent(
+        actor=SYSTEM, workspace=workspace, name=table.name
+    )
+    values = _given(table, "role", "harness", "command", "model", "instructions", "memory_on")
+    update_agent(actor=SYSTEM, agent=agent, is_lead=table.lead, **values)
 
 
 def _apply_project(table: ProjectTable, workspace: Workspace, users: dict[str, User]) -> None:
@@ -93,6 +106,8 @@ def _apply_project(table: ProjectTable, workspace: Workspace, users: dict[str, U
     )
     values = _given(table, "name", "public", "remote", "client")
     update_project(actor=SYSTEM, project=project, **values)
+    values = _given(table, "base", "setup", "checks", "reviewer", "most_revisions")
+    update_run_settings(actor=SYSTEM, project=project, **values)
     for username, role in table.grants.items():
         granted = ProjectRole[role.upper()]
         set_grant(actor=SYSTEM, project=project, user=users[username], role=granted)

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 
 from memory.models.memories import CAPTURED
 from workspaces.errors import Invalid
+from workspaces.models.agents import Preset
 
 Text = Annotated[str, Field(pattern=r"^[^\x00]*$")]
 
@@ -16,6 +17,12 @@ Text = Annotated[str, Field(pattern=r"^[^\x00]*$")]
 def _capture_source(name: str) -> str:
     if name not in CAPTURED:
         raise ValueError(f"it should be one of {', '.join(CAPTURED)}")
+    return name
+
+
+def _preset(name: str) -> str:
+    if name and name not in Preset.values:
+        raise ValueError(f"it should be one of {', '.join(Preset.values)}")
     return name
 
 
@@ -30,12 +37,21 @@ class ProjectTable(Table):
     remote: Text | None = None
     client: Text | None = None
     grants: dict[Text, Literal["read", "write", "admin"]] = {}
+    base: Text | None = None
+    setup: Text | None = None
+    checks: list[Text] | None = None
+    reviewer: Text | None = None
+    most_revisions: int | None = None
 
 
 class AgentTable(Table):
     name: Text
     role: Text | None = None
+    lead: bool | None = None
+    harness: Annotated[str, AfterValidator(_preset)] | None = None
     command: list[Text] | None = None
+    model: Text | None = None
+    instructions: Text | None = None
     memory_on: bool | None = None
 
 

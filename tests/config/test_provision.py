@@ -124,3 +124,49 @@ def test_a_bad_file_is_refused_with_the_cause_and_changes_nothing(provision, con
         provision(content)
 
     assert not User.objects.exists()
+
+
+STAFFED = """
+[[workspaces]]
+slug = "acme"
+agents = [
+    { name = "ada", lead = true, harness = "gemini", model = "flash", instructions = "Be brief. " },
+    { name = "critic", role = "reviewer", command = ["critic", "--acp"] },
+]
+
+[[workspaces.projects]]
+slug = "web"
+base = "develop"
+setup = "npm ci"
+checks = ["make test"]
+reviewer = "critic"
+most_revisions = 0
+"""
+
+
+def test_agents_and_run_settings_are_declared_and_a_repeat_changes_nothing(provision):
+    provision(STAFFED)
+    ada, critic = Workspace.objects.get().agents.all()
+    assert (ada.is_lead, ada.harness, ada.model) == (True, "gemini", "flash")
+    assert (ada.instructions, critic.command_from_operator) == ("Be brief.", True)
+    rules = Project.objects.get().run_settings
+    assert (rules.base, rules.setup, rules.checks) == ("develop", "npm ci", ["make test"])
+    assert (rules.reviewer, rules.most_revisions) == (critic, 0)
+    entries = JournalEntry.objects.count()
+    provision(STAFFED)
+    assert JournalEntry.objects.count() == entries
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "said"),
+    [
+        ('role = "reviewer"', "lead = true", "Only one agent can lead"),
+        ('role = "reviewer"', 'harness = "codex"', "not both"),
+        ('"gemini"', '"other"', "one of claude, codex"),
+        ('reviewer = "critic"', 'reviewer = "nobody"', "no agent of that name"),
+        ("most_revisions = 0", "most_revisions = -1", "from 0 to 20"),
+    ],
+)
+def test_wrong_staffing_is_refused(provision, right, wrong, said):
+    with pytest.raises(CommandError, match=said):
+        provision(STAFFED.replace(right, wrong))

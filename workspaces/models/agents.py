@@ -57,3 +57,7 @@ class Agent(models.Model):
     @property
     def is_startable(self) -> bool:
         return bool(self.harness or self.command)
+
+    @property
+    def launch_settings(self) -> list[str]:
+        return [self.harness, self.model, *self.command]

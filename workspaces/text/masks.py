@@ -70,7 +70,5 @@ def _as_base64(data: bytes) -> Iterator[str]:
         inner = encoded[(0, 2, 3)[offset] : (offset + len(data)) * 4 // 3]
         yield inner
         if offset == 0:
-            yield from (
-                inner[start : start + _BASE64_COLUMNS]
-                for start in range(0, len(inner), _BASE64_COLUMNS)
-            )
+            lines = re.findall(f".{{1,{_BASE64_COLUMNS}}}", inner)
+            yield from (*lines, "\n".join(lines))
