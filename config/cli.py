@@ -9,13 +9,14 @@ SERVER_COMMANDS = {
     "serve": "Start the server; add --demo for a sample workspace.",
     "provision": "Create or update workspaces, people and tokens from a TOML file.",
     "password_link": "Print a one-time link with which someone sets a new password.",
-    "worker": "Run background jobs; serve starts one by itself.",
+    "worker": "Run background jobs and managed runs; serve starts one by itself.",
     "reap_runs": "End runs that have stayed silent (for cron).",
     "purge_archives": "Archive and delete sessions as retention policies say (for cron).",
     "send_alerts": "Check budgets, and send webhook deliveries that are due (for cron).",
     "promote_candidates": "Keep the candidates that the memory policy allows (for cron).",
     "refresh_providers": "Read the credit that providers' keys have left (for cron).",
     "reprice_usage": "Estimate stored usage again, as after an upgrade with newer prices.",
+    "sync_github": "Catch up on what GitHub's webhooks failed to deliver (for cron).",
     "sync_repositories": "Read each project's repository from its remote (for cron).",
 }
 

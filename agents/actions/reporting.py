@@ -15,6 +15,7 @@ from agents.actions import lifecycle
 from agents.actions.budgeting import enforce_budgets
 from agents.actions.capturing import capture_summary
 from agents.actions.messages import confirm_delivery, queued_for, take_waiting_messages
+from agents.github.branches import match_run
 from agents.managed.following import follow
 from agents.models import Message, Run, SeenCall, Status, Step
 from agents.remembering import citation_of, from_run, recipient_of
@@ -126,6 +127,7 @@ def _store(actor: Actor, run: Run, news: Report) -> list[dict[str, Any]]:
     run.prompt = run.prompt or news.prompt
     _add_steps(run, news.steps, at=moment)
     _add_to_session(run, news)
+    match_run(run, branch=(news.diagnostics or {}).get("branch"))
     _add_usage(run, news.usage)
     if news.quota:
         record_quota(workspace_id=run.project.workspace_id, user=run.user, **news.quota)

@@ -1,4 +1,4 @@
-"""Reviews and merges of a pull request."""
+"""Reviews of a pull request."""
 
 from django.conf import settings
 from drf_spectacular.utils import extend_schema
@@ -6,9 +6,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from agents.actions.reviews import record_merge
 from agents.managed.verdicts import review_pull_request
-from sessions.api.serializers import PullRequestSerializer
 from sessions.models import Review, ReviewVerdict
 from workspaces.access import get_project, one
 from workspaces.api.endpoint import Endpoint
@@ -29,21 +27,11 @@ class NewReviewSerializer(Body):
 
 
 class ReviewSerializer(serializers.ModelSerializer[Review]):
-    user = serializers.CharField()
+    user = serializers.CharField(allow_null=True, help_text="Null for an unlinked GitHub account.")
 
     class Meta:
         model = Review
-        fields = ["id", "verdict", "text", "user", "by_agent", "created_at"]
-
-
-class MergeSerializer(Body):
-    title = Text(required=False, allow_blank=True)
-    description = Text(required=False, allow_blank=True, max_length=settings.LIMITS.entry_chars)
-    decision = Text(
-        required=False,
-        allow_blank=True,
-        help_text="Default: the description's Decision section, or the title and first paragraph.",
-    )
+        fields = ["id", "verdict", "text", "user", "github_login", "by_agent", "created_at"]
 
 
 @extend_schema(tags=["Pull requests"])
@@ -65,16 +53,3 @@ class Reviews(Endpoint):
             actor=self.actor, project=found, number=number, **body
         )
         return Response(ReviewSerializer(review).data, status=201 if is_new else 200)
-
-
-@extend_schema(tags=["Pull requests"])
-class Merge(Endpoint):
-    @extend_schema(
-        summary="Say that a pull request was merged",
-        request=MergeSerializer,
-        responses=PullRequestSerializer,
-    )
-    def post(self, request: Request, workspace: str, project: str, number: int) -> Response:
-        found, body = get_project(self.actor, workspace, project), self.read(MergeSerializer)
-        merged = record_merge(actor=self.actor, project=found, number=number, **body)
-        return Response(PullRequestSerializer(merged).data)

@@ -40,10 +40,11 @@ def queue_run(
     """Part of an action that has locked the project. The run acts for the actor's person."""
     project, pull, task = session.project, session.pull_request, task or session.task
     require_project_role(actor, project, ProjectRole.WRITE)
+    if kind not in KINDS_WITHOUT_A_MODEL:  # the others cost nothing
+        require_month_left(project)
     if kind in KINDS_ON_A_BRANCH:
         _require_repository(project, kind=kind, pull=pull)
     require_sandbox()
-    require_month_left(project)
     if kind in KINDS_WITHOUT_A_MODEL:
         agent, model, briefing = None, "", session.briefings.create()
     else:

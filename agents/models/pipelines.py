@@ -1,7 +1,5 @@
 """How Watchkeep sees a pull request through."""
 
-from typing import Self
-
 from django.db import models
 
 from sessions.models import PullRequest
@@ -23,8 +21,8 @@ class RunSettings(models.Model):
         return f"run settings of {self.project}"
 
     @classmethod
-    def of(cls, project: Project) -> Self:
-        return cls._default_manager.filter(project=project).first() or cls(project=project)
+    def of(cls, project: Project) -> "RunSettings":
+        return cls.objects.filter(project=project).first() or cls(project=project)
 
 
 class Pipeline(models.Model):

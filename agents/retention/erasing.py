@@ -8,10 +8,10 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from agents.models import Message, Run, Step
+from agents.models import AgentRequest, Check, Diff, Job, Message, ProposedTask, Run, Step
 from memory.models import Decision, Evidence, Memory, Note
 from sessions import live
-from sessions.models import Entry, PullRequest, Review, Session
+from sessions.models import Entry, PullRequest, Review, Session, Task
 from sessions.models.entries import ERASED
 from sessions.provenance.index import edits_changed
 from sessions.search.index import entries_changed
@@ -67,17 +67,24 @@ def _forms_of(text: str) -> set[str]:
 
 def _places(project: Project) -> list[tuple[QuerySet[Any], tuple[str, ...], str]]:
     """Rows, their fields of text, and the way to their session."""
+    described = ("title", "description")
     return [
         (Entry.objects.filter(session__project=project), ("text", "tool", "commit"), "session"),
         (Session.objects.filter(project=project), ("title", "first_prompt"), "pk"),
-        (Run.objects.filter(project=project), ("prompt", "current_step"), "session"),
+        (Run.objects.filter(project=project), ("prompt", "current_step", "reason"), "session"),
+        (Job.objects.filter(run__project=project), ("assignment",), "run__session"),
+        (Check.objects.filter(run__project=project), ("command", "output"), "run__session"),
+        (AgentRequest.objects.filter(run__project=project), ("answer",), "run__session"),
+        (ProposedTask.objects.filter(run__project=project), described, "run__session"),
         (Step.objects.filter(run__project=project), ("text",), "run__session"),
         (Message.objects.filter(session__project=project), ("text",), "session"),
         (Memory.objects.filter(session__project=project), ("text",), "session"),
         (Evidence.objects.filter(session__project=project), ("text",), "session"),
         (Evidence.objects.filter(session=None, source__project=project), ("text",), ""),
         (Review.objects.filter(pull_request__project=project), ("text",), ""),
-        (PullRequest.objects.filter(project=project), ("title",), ""),
+        (PullRequest.objects.filter(project=project), described, ""),
+        (Diff.objects.filter(pull_request__project=project), ("text",), ""),
+        (Task.objects.filter(project=project), described, ""),
     ]
 
 

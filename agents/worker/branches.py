@@ -94,7 +94,7 @@ def _describe(work: Work, pull: PullRequest, checkout: Checkout) -> None:
         base=checkout.base,
         head=checkout.head,
         diff=mask_secrets(work.mask(changes.text)),
-        files=[file | {"path": work.mask(file["path"])} for file in changes.files],
+        files=[{**file, "path": work.mask(file["path"])} for file in changes.files],
         is_cut=changes.is_cut,
     )
     outcomes.describe_branch(pull, branch)

@@ -93,7 +93,8 @@ class Dialogue:
 
     def ask(self, text: str, *, step: str) -> str:
         """One more turn, of Watchkeep's own."""
-        self._work.event(step)
+        self._work.step(step)
+        self._work.enter("event", f"{step}: {text}")
         return self._hear_out(self._turn(text))
 
     def pass_on_news(self) -> None:

@@ -170,7 +170,7 @@ def _reviews(reviews: QuerySet[Review], *, heading: str) -> Iterator[str]:
     if said := list(reviews.exclude(text="").select_related("user"))[-MOST_REVIEWS:]:
         yield heading
     for review in said:
-        who = "An agent" if review.by_agent else review.user
+        who = "An agent" if review.by_agent else review.author
         yield f"{who} ({review.get_verdict_display().lower()}):\n{_quoted(review.text)}"
 
 

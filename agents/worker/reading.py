@@ -36,7 +36,7 @@ def plan(work: Work) -> str:
 
 def answer(work: Work) -> str:
     request = AgentRequest.objects.filter(run=work.run).first()
-    asker = request and request.asker
+    asker = request.asker if request else None
     with _looking(work, pull=(asker or work.run).pull_request) as talk:
         hand_in_answer(work, talk.begin(prompts.answer(work.run, asker=asker)))
     return ""

@@ -1,6 +1,6 @@
 """What every kind of run works with."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -34,11 +34,8 @@ class Work:
         return (*self.environment.secrets, self.agent_token)
 
     @cached_property
-    def _masker(self) -> Any:
+    def mask(self) -> Callable[[str], str]:
         return masker(self.secrets)
-
-    def mask(self, text: str) -> str:
-        return str(self._masker(text))
 
     @property
     def pull(self) -> PullRequest:

@@ -60,13 +60,13 @@ def test_a_repeated_start_gives_the_same_run_and_a_fresh_token(cast):
 
 
 @pytest.mark.parametrize(
-    ("fields", "code"),
-    [({"agent": "nobody"}, "unknown_agent"), ({"managed": True}, "managed_unavailable")],
+    ("fields", "status", "code"),
+    [({"agent": "nobody"}, 400, "unknown_agent"), ({"managed": True}, 409, "no_remote")],
 )
-def test_what_cannot_be_started_is_refused_by_name(cast, fields, code):
+def test_what_cannot_be_started_is_refused_by_name(cast, fields, status, code):
     body = {"kind": "implement", "prompt": "Fix", **fields}
 
-    assert cast.member.post(f"{WEB}/runs", body, expect=400)["error"]["code"] == code
+    assert cast.member.post(f"{WEB}/runs", body, expect=status)["error"]["code"] == code
     assert not Run.objects.exists()
 
 

@@ -423,4 +423,7 @@ _CONTEXT_RULES = (
 _RULES_BY_ANCHOR = [(anchor, rule) for rule in _CONTEXT_RULES for anchor in rule.anchors]
 
 # From the most specific to the least.
-RULE_NAMES = ("private key", *_TOKEN_NAMES, *(rule.name for rule in _CONTEXT_RULES), _RANDOM_STRING)
+RULE_NAMES = (
+    *("private key", *_TOKEN_NAMES, *(rule.name for rule in _CONTEXT_RULES)),
+    *(_RANDOM_STRING, "stored secret"),  # the last is that of `masks`
+)

@@ -1,9 +1,7 @@
 """A project with a real repository, scripted agents, and a worker in this process."""
 
 import json
-import sys
 import threading
-from pathlib import Path
 
 from django.db import connection
 
@@ -11,20 +9,10 @@ from agents.models import Run, RunSettings
 from agents.worker.pool import take_runs
 from tests.calls import WEB
 from tests.repositories import Repository
+from tests.scripting import REVIEWING, SCRIPTED, tool
 from workspaces.encryption import Secret
 
-SCRIPTED = [sys.executable, str(Path(__file__).parents[2] / "scripted_agent.py")]
-
-IMPLEMENTING, REVISING, REVIEWING = "Implement what", "Revise pull request", "Review pull request"
-APPROVES = {"mcp": "submit_review", "arguments": {"verdict": "approve"}}
-
-
-def writes(name, text="fixed"):
-    return {"run": f"echo {text} > {name}"}
-
-
-def tool(name, **arguments):
-    return {"mcp": name, "arguments": arguments}
+APPROVES = tool("submit_review", verdict="approve")
 
 
 class Rig:

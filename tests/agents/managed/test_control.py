@@ -2,35 +2,21 @@
 
 import socket
 import uuid
-from pathlib import Path
 
 import pytest
 
+from agents.retention.erasing import erase_text
 from agents.worker.launching import run_folders
-from tests.agents.managed.rig import (
-    IMPLEMENTING,
-    fresh,
-    tool,
-    transcript,
-    writes,
-)
+from tests.agents.managed.rig import fresh, transcript
 from tests.database import tables_holding
+from tests.processes import processes_with
+from tests.scripting import IMPLEMENTING, tool, writes
 from tests.server import eventually
 from workspaces.actions.members import set_grant
 from workspaces.actor import SYSTEM
 from workspaces.roles import ProjectRole
 
 PHRASE = "purple monkey dishwasher"  # no rule of the secret screen knows it
-
-
-def processes_with(word):
-    found = []
-    for file in Path("/proc").glob("[0-9]*/cmdline"):
-        try:
-            found += [file.parent.name] * (word.encode() in file.read_bytes())
-        except OSError:
-            continue
-    return found
 
 
 def says(rig, run, text):
@@ -161,3 +147,14 @@ def test_a_run_whose_person_has_lost_their_role_does_not_start(rig):
     rig.work()
     assert (fresh(run).status, fresh(run).step_count) == ("failed", 0)
     assert "write role" in fresh(run).reason
+
+
+def test_erasing_a_leaked_string_reaches_all_that_a_run_left(rig):
+    rig.project.tasks.create(key="WEB-1", title="Leak", description=PHRASE)
+    rig.set(checks=["cat a; false"], most_revisions=0)
+    rig.script({IMPLEMENTING: [writes("a", "purple monkey dish''washer"), {"echo": "prompt"}]})
+    rig.start(task="WEB-1")
+    rig.work()
+    assert {"agents_job", "agents_check", "agents_diff"} <= set(tables_holding(PHRASE))
+    erase_text(actor=rig.cast.admin.actor, workspace=rig.cast.acme, text=PHRASE)
+    assert not tables_holding(PHRASE)

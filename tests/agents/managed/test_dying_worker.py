@@ -5,11 +5,10 @@ import os
 import signal
 import uuid
 
-from tests.agents.managed.rig import SCRIPTED
-from tests.agents.managed.test_control import processes_with
 from tests.agents.sandbox.needs import need_bubblewrap
 from tests.calls import WEB
-from tests.config.test_worker import workers_of
+from tests.processes import children_of, processes_with
+from tests.scripting import SCRIPTED
 from tests.server import eventually, installation
 
 TEAM = """
@@ -45,7 +44,7 @@ def test_a_killed_worker_leaves_a_failed_run_with_all_its_entries(tmp_path):
 
         run, entries = begin()
         acknowledged = owner.list(entries)
-        os.kill(workers_of(server)[0], signal.SIGKILL)
+        os.kill(children_of(server.process.pid)[0], signal.SIGKILL)
         eventually(lambda: not processes_with(mark))
         assert server.command("shell", "-c", EXPIRE_LEASES).returncode == 0  # not to wait for it
         eventually(lambda: owner.get(run)["status"] == "failed")

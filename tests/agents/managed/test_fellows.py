@@ -1,7 +1,8 @@
 """Plans, and what agents ask of each other."""
 
 from agents.models import AgentRequest, Run
-from tests.agents.managed.rig import IMPLEMENTING, fresh, tool, transcript, writes
+from tests.agents.managed.rig import fresh, transcript
+from tests.scripting import IMPLEMENTING, tool, writes
 from tests.server import eventually
 
 

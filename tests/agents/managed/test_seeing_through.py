@@ -3,16 +3,9 @@
 from agents.managed.verdicts import approve_merge
 from agents.models import Run
 from memory.models import Memory
-from tests.agents.managed.rig import (
-    IMPLEMENTING,
-    REVIEWING,
-    REVISING,
-    fresh,
-    tool,
-    transcript,
-    writes,
-)
+from tests.agents.managed.rig import fresh, transcript
 from tests.calls import WEB
+from tests.scripting import IMPLEMENTING, REVIEWING, REVISING, tool, writes
 
 CART_IS_FIXED = "grep fixed cart.txt || { echo the cart is wrong; exit 1; }"
 

@@ -71,7 +71,7 @@ def test_a_spent_month_refuses_managed_runs_and_nothing_else_until_it_ends(cast,
     run = cast.member.start()
 
     time_machine.move_to(datetime(2031, 2, 1, tzinfo=UTC))
-    assert refusal_of_managed_run(cast.member, expect=400)["code"] == "managed_unavailable"
+    assert refusal_of_managed_run(cast.member, expect=409)["code"] == "no_remote"
     run.report(usage=cost(8))
     assert marks("month") == [100, 100]
 
@@ -83,8 +83,8 @@ def test_a_projects_month_counts_and_binds_that_project_alone(cast):
     assert marks("month") == []
     cast.member.start().report(usage=cost(10))
     assert Alert.objects.get().project == cast.web
-    refusal_of_managed_run(cast.member, WEB, expect=409)
-    refusal_of_managed_run(cast.member, API, expect=400)
+    assert refusal_of_managed_run(cast.member, WEB, expect=409)["code"] == "budget_spent"
+    assert refusal_of_managed_run(cast.member, API, expect=409)["code"] == "no_remote"
 
 
 def test_an_import_counts_toward_the_month_in_which_it_happened(cast, time_machine):
