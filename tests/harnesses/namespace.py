@@ -10,7 +10,7 @@ import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
-from threading import Thread
+from threading import Lock, Thread
 from urllib.parse import urlsplit
 
 INIT = Path(__file__).with_name("namespace_init.py")
@@ -34,7 +34,7 @@ def why_no_namespaces():
 
 class Namespace:
     def __init__(self):
-        self.listeners = []
+        self.listeners, self.asking = [], Lock()
         self.init, theirs = socket.socketpair()
         with theirs:
             self.process = subprocess.Popen([*UNSHARE, sys.executable, "-I", INIT], stdin=theirs)
@@ -43,21 +43,28 @@ class Namespace:
     def expose(self, url):
         """Make a server on the test's loopback answer at the same address inside."""
         port = urlsplit(url).port
-        self.init.send(str(port).encode())
-        _, [descriptor], _, _ = socket.recv_fds(self.init, 16, 1)
-        listener = socket.socket(fileno=descriptor)
-        listener.set_inheritable(False)
-        self.listeners.append(listener)
-        Thread(target=_accept, args=(listener, port), daemon=True).start()
+        self._forward(self._socket(), at=port, to=port, by=socket.socket)
 
-    def enter(self, folder):
-        """The words to put before a command so that it runs inside, in that folder."""
+    def reach(self, url):
+        """An address on the test's loopback for a server that runs inside."""
+        port = self._forward(socket.socket(), at=0, to=urlsplit(url).port, by=self._socket)
+        return f"http://127.0.0.1:{port}"
+
+    def enter_network(self):
+        """The words to put before a command that stays the test's own child, to be signalled."""
         spaces = f"/proc/{self.process.pid}/ns"
         return [
             shutil.which("nsenter"),
             "--preserve-credentials",
             f"--user={spaces}/user",
             f"--net={spaces}/net",
+        ]
+
+    def enter(self, folder):
+        """The words to put before a command so that it runs inside, in that folder."""
+        spaces = f"/proc/{self.process.pid}/ns"
+        return [
+            *self.enter_network(),
             f"--mount={spaces}/mnt",
             f"--pid={spaces}/pid_for_children",
             "env",
@@ -71,18 +78,36 @@ class Namespace:
             listener.shutdown(socket.SHUT_RDWR)  # wakes the thread that waits in accept
             listener.close()
 
+    def _socket(self):
+        """A new socket in the namespace's network."""
+        with self.asking:
+            self.init.send(b"?")
+            _, [descriptor], _, _ = socket.recv_fds(self.init, 1, 1)
+        made = socket.socket(fileno=descriptor)
+        made.set_inheritable(False)
+        return made
 
-def _accept(listener, port):
+    def _forward(self, listener, *, at, to, by):
+        listener.bind(("127.0.0.1", at))
+        listener.listen()
+        self.listeners.append(listener)
+        Thread(target=_accept, args=(listener, to, by), daemon=True).start()
+        return listener.getsockname()[1]
+
+
+def _accept(listener, port, new_socket):
     with suppress(OSError):
         while True:
-            Thread(target=_relay, args=(listener.accept()[0], port), daemon=True).start()
+            ends = listener.accept()[0], new_socket()
+            Thread(target=_relay, args=(*ends, port), daemon=True).start()
 
 
-def _relay(inside, port):
-    with inside, suppress(OSError), socket.create_connection(("127.0.0.1", port)) as outside:
-        answers = Thread(target=_copy, args=(outside, inside), daemon=True)
+def _relay(near, far, port):
+    with near, far, suppress(OSError):
+        far.connect(("127.0.0.1", port))
+        answers = Thread(target=_copy, args=(far, near), daemon=True)
         answers.start()
-        _copy(inside, outside)
+        _copy(near, far)
         answers.join()
 
 

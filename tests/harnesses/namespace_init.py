@@ -1,7 +1,7 @@
 """Process 1 of a test's namespaces. Its standard input is a socket to the test.
 
-For each port that the test names, it hands back a socket that listens inside. When the test hangs
-up it exits, and the kernel ends everything else in the namespaces.
+Each time that the test asks, it hands back a socket of the network inside. When the test hangs up
+it exits, and the kernel ends everything else in the namespaces.
 """
 
 import fcntl
@@ -19,9 +19,9 @@ def main():
         fcntl.ioctl(any_socket, SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", IFF_UP))
     with socket.socket(fileno=0) as test:
         test.send(b"ready")
-        while port := test.recv(16):
-            with socket.create_server(("127.0.0.1", int(port))) as listener:
-                socket.send_fds(test, [port], [listener.fileno()])
+        while test.recv(1):
+            with socket.socket() as inside:
+                socket.send_fds(test, [b"!"], [inside.fileno()])
 
 
 if __name__ == "__main__":
