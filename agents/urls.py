@@ -2,6 +2,7 @@ from django.urls import include, path
 
 from agents.mcp.view import Mcp
 from agents.views import alerts, approval, data, lists, machines, memories, runs, sessions, uploads
+from agents.work import urls as work
 
 urlpatterns = [
     path("mcp", Mcp.as_view(), name="mcp"),
@@ -26,7 +27,11 @@ urlpatterns = [
     path("runs/<uuid:run>/", runs.run_page, name="run"),
     path("runs/<uuid:run>/stop/", runs.stop, name="stop-run"),
     path("runs/<uuid:run>/message/", runs.message, name="message-run"),
+    path("runs/<uuid:run>/plan/", runs.plan, name="settle-plan"),
+    *work.pages,
     path("sessions/<uuid:session>/", sessions.session_page, name="session"),
     path("memories/<uuid:memory>/", memories.memory_page, name="memory"),
     path("", include("agents.export.views")),
+    path("", include("agents.github.views")),
+    path("", include("agents.setup.views")),
 ]

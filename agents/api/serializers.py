@@ -1,7 +1,6 @@
 from typing import Any
 
 from django.conf import settings
-from django.core.validators import RegexValidator
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
@@ -14,6 +13,7 @@ from billing.serializers import usage_items
 from memory.api.serializers import StatementSerializer
 from sessions.api.serializers import MembersSeeMore, gap_counts, new_entries, pull_request_number
 from sessions.models import Harness, RunKind
+from sessions.models.work import validate_task_key
 from workspaces.api.errors import problems_in
 from workspaces.api.fields import (
     Body,
@@ -30,10 +30,6 @@ from workspaces.api.fields import (
 from workspaces.api.schema import ProblemSerializer
 from workspaces.errors import Invalid
 from workspaces.text.lines import masked_line
-
-validate_task_key = RegexValidator(
-    r"^[A-Za-z0-9#][A-Za-z0-9#._/-]{0,49}\Z", "Must be a key such as WEB-12."
-)
 
 
 class NewRunSerializer(Body):

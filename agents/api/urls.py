@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 from agents.api import connector, control, memories, reviews, runs
+from agents.work import urls as work
 
 PULL = "repos/<str:workspace>/<str:project>/pulls/<int:number>"
 
@@ -25,7 +26,7 @@ urlpatterns = [
     path("memories/<str:id>/runs", memories.RunsOfMemory.as_view(), name="api-memory-runs"),
     path("memories/<str:id>/withdraw", memories.Withdraw.as_view(), name="api-withdraw"),
     path(f"{PULL}/reviews", reviews.Reviews.as_view(), name="api-pull-reviews"),
-    path(f"{PULL}/merge", reviews.Merge.as_view(), name="api-pull-merge"),
+    *work.endpoints,
     path("runs/<str:id>", runs.OneRun.as_view(), name="api-run"),
     path("runs/<str:id>/steps", runs.Steps.as_view(), name="api-steps"),
     path("runs/<str:id>/briefing", runs.RunBriefing.as_view(), name="api-briefing"),
@@ -35,4 +36,6 @@ urlpatterns = [
     path("", include("agents.api.data")),
     path("", include("agents.retention.api")),
     path("", include("agents.export.api")),
+    path("", include("agents.github.api")),
+    path("", include("agents.setup.api.urls")),
 ]

@@ -5,6 +5,8 @@ from django import template
 from agents import access
 from agents.alerts import open_alerts
 from agents.models import Run
+from agents.work.access import ready_to_merge
+from agents.work.panel import cause_of_hold
 from billing.budgets.standing import run_budget
 from memory.access import awaiting_review
 from memory.decisions.access import awaiting_decision
@@ -20,6 +22,7 @@ def attention(actor: Actor, workspace: Workspace) -> dict[str, int]:
     return {
         "stopped": access.needing_you(actor, workspace).values("session").distinct().count(),
         "alerts": open_alerts(actor, workspace).count() if actor.is_member(workspace.pk) else 0,
+        "ready": ready_to_merge(actor, workspace).count(),
         "candidates": awaiting_review(actor, workspace).count(),
         "decisions": awaiting_decision(actor, workspace).count(),
     }
@@ -45,3 +48,6 @@ def can_write(actor: Actor, project: Project) -> bool:
 @register.filter
 def can_message(actor: Actor, run: Run) -> bool:
     return access.can_message(actor, run)
+
+
+register.filter(cause_of_hold)

@@ -4,7 +4,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
-from django.db.models import Exists, Max, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet, Subquery
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
@@ -65,7 +65,8 @@ def needs_you(request: Request, workspace: str) -> HttpResponse:
 def _listing(
     request: Request, runs: RunQuerySet, *, across: Workspace | None = None
 ) -> dict[str, Any]:
-    filters = RunFilter(request.GET, runs.unarchived().for_display())
+    shown = runs.unarchived().for_display().annotate(steers=F("job__steers"))
+    filters = RunFilter(request.GET, shown)
     rows = filtered(filters)
     if across:
         needed = number_in(request.GET, "page", default=1, least=1) * PAGE_SIZE + 1

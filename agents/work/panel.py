@@ -7,10 +7,13 @@ from datetime import timedelta
 from django.db import models
 
 from agents.models import Pipeline, Run, RunSettings
+from agents.models.runs import KINDS_THAT_CHANGE_CODE
 from agents.work.effort import Effort, efforts
 from billing.totals import Total
 from sessions.models import PullRequest, PullRequestState, RunKind, Task
 from workspaces.actor import Actor
+
+KINDS_THAT_PUSH = (*KINDS_THAT_CHANGE_CODE, RunKind.QUEUE)
 
 
 class Stage(models.TextChoices):
@@ -21,14 +24,17 @@ class Stage(models.TextChoices):
     NEEDS_YOU = "needs_you", "Needs you"
     QUEUED = "queued"
     RUNNING = "running"
+    WAITING = "waiting"
+    NO_CONTACT = "no_contact", "No contact"
     IN_MERGE_QUEUE = "in_merge_queue", "In the merge queue"
     READY = "ready_for_review", "Ready for you"
     DRAFT = "draft"
     OPEN = "open"
+    UNKNOWN = "unknown", "State unknown"
 
 
 STAGE_OF_STATE: dict[str, Stage] = {
-    PullRequestState.UNKNOWN: Stage.OPEN,
+    PullRequestState.UNKNOWN: Stage.UNKNOWN,
     PullRequestState.DRAFT: Stage.DRAFT,
     PullRequestState.READY: Stage.READY,
     PullRequestState.MERGED: Stage.MERGED,
@@ -63,6 +69,12 @@ class Panel:
     @property
     def is_at_work(self) -> bool:
         return self.run is not None and self.run.is_under_way
+
+    @property
+    def is_branch_busy(self) -> bool:
+        """Watchkeep is changing or merging it, so there is nothing to approve."""
+        run = self.run if self.is_at_work else None
+        return run is not None and run.is_managed and run.kind in KINDS_THAT_PUSH
 
     @property
     def current_step(self) -> str:
@@ -119,7 +131,11 @@ def _stage_of_work(run: Run | None, *, needs_you: bool) -> Stage | None:
         return Stage.NEEDS_YOU
     if run and run.is_queued:
         return Stage.IN_MERGE_QUEUE if run.kind == RunKind.QUEUE else Stage.QUEUED
-    return Stage.RUNNING if run and run.is_under_way else None
+    if run is None or not run.is_under_way:
+        return None
+    if run.is_silent:
+        return Stage.NO_CONTACT
+    return Stage.WAITING if run.waiting else Stage.RUNNING
 
 
 def _panel(effort: Effort, *, stage: Stage, usual: str, revision: Revision | None = None) -> Panel:
@@ -128,13 +144,18 @@ def _panel(effort: Effort, *, stage: Stage, usual: str, revision: Revision | Non
     agent = (named or usual) if run and run.is_under_way else (usual or named)
     return Panel(
         stage=stage,
-        agent=agent or (str(run.get_harness_display() or run.user) if run else ""),
+        agent=agent or (_stand_in(run) if run else ""),
         run=run,
         elapsed=effort.elapsed,
         usage=effort.usage,
         reason=cause_of_hold(held) if held else "",
         revision=revision,
     )
+
+
+def _stand_in(run: Run) -> str:
+    """The name for a run that has no agent."""
+    return "Watchkeep" if run.is_managed else run.get_harness_display() or str(run.user)
 
 
 def _revision_limits(project_ids: Collection[int]) -> dict[int, int]:

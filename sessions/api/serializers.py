@@ -5,7 +5,7 @@ from rest_framework import serializers
 
 from billing.serializers import TotalSerializer, usage_items
 from sessions.actions.entries import NewEntry
-from sessions.models import Entry, EntryKind, Outcome, PullRequest, PullRequestState, Session
+from sessions.models import Entry, EntryKind, Outcome, Session
 from workspaces.api.fields import (
     Body,
     Choice,
@@ -135,18 +135,3 @@ class EntrySerializer(serializers.ModelSerializer[Entry]):
             *("seq", "key", "kind", "text", "at", "run"),
             *("tool", "call_id", "is_error", "subagent", "commit"),
         ]
-
-
-class PullRequestChangeSerializer(Body):
-    title = Text(required=False, allow_blank=True)
-    branch = Name(required=False, allow_blank=True)
-    base = Name(required=False, allow_blank=True)
-    state = Choice(PullRequestState.choices, required=False)
-
-
-class PullRequestSerializer(serializers.ModelSerializer[PullRequest]):
-    task = serializers.CharField(allow_null=True)
-
-    class Meta:
-        model = PullRequest
-        fields = ["number", "title", "branch", "base", "state", "task", "needs_you", "created_at"]

@@ -11,11 +11,6 @@ urlpatterns = [
         name="api-sessions",
     ),
     path(
-        "repos/<str:workspace>/<str:project>/pulls/<int:number>",
-        views.OnePullRequest.as_view(),
-        name="api-pull-request",
-    ),
-    path(
         "repos/<str:workspace>/<str:project>/sessions/batch",
         views.SessionBatch.as_view(),
         name="api-session-batch",

@@ -7,12 +7,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from sessions.actions.recording import record_session, record_sessions
-from sessions.actions.work import describe_pull_request
 from sessions.api.serializers import (
     AllRecordedSerializer,
     EntrySerializer,
-    PullRequestChangeSerializer,
-    PullRequestSerializer,
     RecordingSerializer,
     RecordingsSerializer,
     SessionSerializer,
@@ -21,7 +18,7 @@ from sessions.costs import add_usage
 from sessions.filters import SessionFilter, WorkspaceSessionFilter
 from sessions.lookup import get_session
 from sessions.models import Session
-from workspaces.access import get_project, get_workspace, one
+from workspaces.access import get_project, get_workspace
 from workspaces.api.endpoint import Endpoint
 from workspaces.api.pagination import FullPages
 from workspaces.paging import filtered
@@ -113,22 +110,3 @@ class Entries(Endpoint):
     def get(self, request: Request, id: str) -> Response:
         entries = get_session(self.actor, id).entries_for(self.actor)
         return self.listing(entries, lambda page: EntrySerializer(page, many=True).data)
-
-
-@extend_schema(tags=["Pull requests"])
-class OnePullRequest(Endpoint):
-    @extend_schema(summary="Get a pull request", responses=PullRequestSerializer)
-    def get(self, request: Request, workspace: str, project: str, number: int) -> Response:
-        found = get_project(self.actor, workspace, project)
-        return Response(PullRequestSerializer(one(found.pull_requests.all(), number=number)).data)
-
-    @extend_schema(
-        summary="Set a pull request's title, branches or state",
-        request=PullRequestChangeSerializer,
-        responses=PullRequestSerializer,
-    )
-    def put(self, request: Request, workspace: str, project: str, number: int) -> Response:
-        found = get_project(self.actor, workspace, project)
-        changes = self.read(PullRequestChangeSerializer)
-        described = describe_pull_request(actor=self.actor, project=found, number=number, **changes)
-        return Response(PullRequestSerializer(described).data)

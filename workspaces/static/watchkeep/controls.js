@@ -6,8 +6,9 @@ const on = (type, selector, handle) =>
     if (element) handle(element, event);
   });
 
-on("submit", "[data-confirm]", (form, event) => {
-  if (!confirm(form.dataset.confirm)) event.preventDefault();
+on("submit", "form", (form, event) => {
+  const question = event.submitter?.dataset.confirm ?? form.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
 });
 
 on("click", "[data-copy]", async (button) => {

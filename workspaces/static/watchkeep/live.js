@@ -2,6 +2,7 @@
 //   data-socket  where to listen
 //   data-topic   which events make the page read itself again
 //   data-poll    also read it every few seconds, for what no event tells: silence, and cron
+//   data-version what the page shows outside these regions, so the server can say when that is old
 
 import { morph } from "./morph.js";
 
@@ -9,7 +10,7 @@ const POLL_MS = 5000;
 const LEAST_GAP_MS = 700;
 const NO_ACCESS = 4403;
 
-const { socket: address, topic, poll } = document.querySelector("main").dataset;
+const { socket: address, topic, poll, version = "" } = document.querySelector("main").dataset;
 const parse = (html) => new DOMParser().parseFromString(html, "text/html");
 const failing = new Set();
 
@@ -20,7 +21,11 @@ function showContact(channel, works) {
 
 function showRow(html, run) {
   const row = document.getElementById(`summary-${run}`);
-  if (row) morph(row, parse(html).body.firstElementChild);
+  const steps = document.querySelectorAll(`[data-step-of="${run}"]`);
+  if (!row && !steps.length) return;
+  const wanted = parse(html).body.firstElementChild;
+  for (const step of steps) step.textContent = wanted.querySelector(".step")?.textContent ?? "";
+  if (row) morph(row, wanted);
 }
 
 // Rows that arrive while the page is being read may be newer than it.
@@ -29,7 +34,7 @@ const newerRows = new Map();
 async function readPage() {
   newerRows.clear();
   const response = await fetch(location.href, {
-    headers: { "X-Live-Refresh": "1" },
+    headers: { "X-Live-Refresh": "1", "X-Live-Version": version },
     signal: AbortSignal.timeout(15000),
   });
   if (response.redirected || [403, 404].includes(response.status)) return location.reload();
