@@ -17,7 +17,7 @@ from agents.github.errors import GitHubError
 from agents.models import GitHubConnection
 from workspaces import outbound
 from workspaces.api.fields import UNSTORABLE
-from workspaces.encryption import Unreadable
+from workspaces.encryption import Secret, Unreadable
 from workspaces.text.lines import masked_line
 
 Shape = TypeVar("Shape", bound=BaseModel)
@@ -41,7 +41,7 @@ class Client:
     before_call: Callable[[], None] = lambda: None
 
     def get(self, shape: type[Shape], path: str, **query: str | int) -> Shape:
-        return read(shape, self.call("GET", path, **query))
+        return read(shape, self.call("GET", path, None, **query))
 
     def send(self, shape: type[Shape], method: str, path: str, **body: Any) -> Shape:
         return read(shape, self.call(method, path, body))
@@ -141,7 +141,8 @@ class Client:
 
 def token_in(connection: GitHubConnection) -> str:
     try:
-        return connection.token.reveal()
+        token: Secret = connection.token
+        return token.reveal()
     except Unreadable:
         raise GitHubError(f"The token cannot be decrypted. Enter it again {WHERE}.") from None
 

@@ -88,6 +88,7 @@ class CommentEvent(Event):
 
 class PushEvent(Event):
     ref: shapes.Branch
+    after: shapes.Sha
     deleted: bool = False
 
     @property
@@ -101,6 +102,7 @@ class PushEvent(Event):
             read_repository_soon(connection)
         mirrors = connection.pulls.filter(pull_request__branch=branch)
         mirrors = mirrors.exclude(pull_request__state__in=FINISHED)
+        mirrors = mirrors.exclude(pull_request__head=self.after)
         for number in mirrors.values_list("pull_request__number", flat=True):
             look_at_pull(github, number)
 

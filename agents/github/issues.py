@@ -30,7 +30,8 @@ def hear_of_issue(github: Client, told: shapes.Issue, *, is_gone: bool = False) 
                 raise
             is_gone = True
     if is_gone:  # deleted, or moved to another repository: its runs keep their task
-        told = told.model_copy(update={"state": "closed", "updated_at": timezone.now()})
+        moment = max(timezone.now(), told.updated_at)
+        told = told.model_copy(update={"state": "closed", "updated_at": moment})
     if not is_gone or known.exists():
         take_issue(github.connection, told)
 
@@ -58,5 +59,5 @@ def take_issue(connection: GitHubConnection, told: shapes.Issue) -> Task:
         task.save(update_fields=changed)
         workspace_id = project.workspace_id
         journal.record(SYSTEM, "task.updated", task, workspace_id=workspace_id, changed=changed)
-        broadcast.to_project(project.pk, lambda for_members: {"topics": ["tasks"]})
+        broadcast.to_project(project.pk, lambda for_members: {"topics": ["runs"]})
     return task

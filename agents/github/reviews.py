@@ -108,7 +108,7 @@ def _add(
         commit=told.commit_id or "",
         created_at=min(told.submitted_at or review.created_at, review.created_at),
     )
-    broadcast.to_project(project.pk, lambda for_members: {"topics": ["pulls"]})
+    broadcast.to_project(project.pk, lambda for_members: {"topics": ["runs"]})
     return refusal
 
 

@@ -67,13 +67,15 @@ def _store(connection: GitHubConnection, told: shapes.Pull, *, head_before: str)
     if mirror.updated_at and told.updated_at < mirror.updated_at and not told.merged_at:
         return pull
     branch = _our_branch(connection, told)
+    # GitHub shows a push some seconds late, so the head that it told before is no news.
+    takes_head = not pull.head or (pull.head == head_before and told.head.sha != mirror.head)
     values = {
         "title": told.title,
         "description": told.body,
         "url": told.html_url,
         "branch": branch,
         "base": told.base.ref,
-        "head": told.head.sha if pull.head in ("", head_before) else pull.head,
+        "head": told.head.sha if takes_head else pull.head,
         "state": _state(pull, mirror, told),
         "task": pull.task or (_task_closed_by(connection, told) if branch else None),
     }
@@ -85,7 +87,8 @@ def _store(connection: GitHubConnection, told: shapes.Pull, *, head_before: str)
         match_sessions(pull, closed_at=told.closed_at)
     mirror.updated_at = max(told.updated_at, mirror.updated_at or told.updated_at)
     mirror.state = told.standing
-    mirror.save(update_fields=["updated_at", "state"])
+    mirror.head = told.head.sha if pull.head == told.head.sha else mirror.head
+    mirror.save(update_fields=["updated_at", "state", "head"])
     if changed:
         _announce(pull, changed=changed)
     return pull
@@ -107,13 +110,12 @@ def _state(pull: PullRequest, mirror: GitHubPull, told: shapes.Pull) -> str:
     if pull.is_open and _is_seen_through(pull):  # Ready then means that checks and review passed
         return pull.state
     # A request for changes made it a draft here, until its author pushes.
-    is_news = told.standing != mirror.state or (pull.is_open and told.head.sha != pull.head)
+    is_news = told.standing != mirror.state or (pull.is_open and told.head.sha != mirror.head)
     return told.standing if is_news else pull.state
 
 
 def _is_seen_through(pull: PullRequest) -> bool:
-    has_agent = Pipeline.objects.filter(pull_request=pull).exclude(agent=None).exists()
-    return has_agent or pull.runs.managed().under_way().exists()
+    return Pipeline.objects.filter(pull_request=pull).exclude(agent=None).exists()
 
 
 def _task_closed_by(connection: GitHubConnection, told: shapes.Pull) -> Task | None:
@@ -130,7 +132,7 @@ def _announce(pull: PullRequest, *, changed: list[str]) -> None:
         changed=changed,
         state=pull.state,
     )
-    broadcast.to_project(pull.project_id, lambda for_members: {"topics": ["pulls"]})
+    broadcast.to_project(pull.project_id, lambda for_members: {"topics": ["runs"]})
     if "state" in changed:
         set_state(pull, pull.state)
         if not pull.is_open:

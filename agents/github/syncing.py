@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from itertools import takewhile
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from agents.github import shapes
@@ -29,25 +30,27 @@ def sync(github: Client) -> None:
     connection, began = github.connection, timezone.now()
     since = connection.synced_at and connection.synced_at - OVERLAP
     connection.note(default_branch=github.repository().default_branch)
-    with _as_far_as_it_goes(connection):
+    with _as_far_as_it_goes(connection, despite=410):  # issues are turned off
         _sync_issues(github, since=since)
     with _as_far_as_it_goes(connection):
         _sync_pulls(github, since=since)
-    with _as_far_as_it_goes(connection):
+    with _as_far_as_it_goes(connection, despite=409):  # the repository is empty
         _sync_default_branch(github)
     _check_comments(connection)
     connection.note(synced_at=began)
 
 
 @contextmanager
-def _as_far_as_it_goes(connection: GitHubConnection) -> Iterator[None]:
-    """A list that is too long, issues that are turned off and an empty repository stay so."""
+def _as_far_as_it_goes(
+    connection: GitHubConnection, *, despite: int | None = None
+) -> Iterator[None]:
+    """Passes over what another try would not change."""
     try:
         yield
     except TooMany as error:
         connection.note_error(error.message)
     except GitHubError as error:
-        if error.answered not in (404, 409, 410):
+        if error.answered != despite:
             raise
 
 
@@ -75,7 +78,8 @@ def _sync_pulls(github: Client, *, since: datetime | None) -> None:
                 _sync_reviews(github, pull)
     for number, url in () if since else unseen:  # these ended while nothing was connected
         if url.startswith(f"{connection.web_url}/"):
-            look_at_pull(github, number)
+            with _as_far_as_it_goes(connection, despite=404):
+                look_at_pull(github, number)
 
 
 def _sync_reviews(github: Client, pull: PullRequest) -> None:
@@ -90,7 +94,8 @@ def _sync_default_branch(github: Client) -> None:
     connection = github.connection
     latest = next(github.each(shapes.Commit, "commits", per_page=1), None)
     read = Repository.objects.filter(project=connection.project)
-    if latest and not read.filter(commit=latest.sha).exists():
+    # One that cannot be fetched is left to `sync_repositories`.
+    if latest and not read.filter(Q(commit=latest.sha) | ~Q(error="")).exists():
         read_repository_soon(connection)
 
 

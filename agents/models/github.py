@@ -138,6 +138,7 @@ class GitHubPull(models.Model):
     connection = models.ForeignKey(GitHubConnection, models.CASCADE, related_name="pulls")
     updated_at = models.DateTimeField(null=True)
     state = models.CharField(max_length=10, blank=True)
+    head = models.CharField(max_length=64, blank=True)
 
     close_due_at = models.DateTimeField(null=True)
     comment_due_at = models.DateTimeField(null=True)
