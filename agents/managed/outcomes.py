@@ -1,5 +1,6 @@
 """What a worker found in the repository or did to it. The rest it reports through the API."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,6 +18,7 @@ from sessions.costs import refile_usage
 from sessions.models import PullRequest, PullRequestState
 from workspaces import journal
 from workspaces.actor import SYSTEM, Actor
+from workspaces.errors import Conflict
 from workspaces.locks import lock
 from workspaces.text.lines import headline, masked_line
 from workspaces.text.secrets import mask_and_cut
@@ -82,4 +84,5 @@ def note_merge(run: Run, pull: PullRequest) -> None:
         actor=approver, project=project, number=pull.number, description=pull.description
     )
     wind_up(approver, merged)
-    queue_read(actor=SYSTEM, project=project)
+    with suppress(Conflict):  # memory is off
+        queue_read(actor=SYSTEM, project=project)

@@ -44,6 +44,7 @@ class Mcp(Endpoint):
     schema = None
 
     def post(self, request: Request) -> HttpResponse:
+        request._request.body  # noqa: B018  (now: a client that hangs up closes the stream)
         from agents.mcp import protocol  # the SDK takes over a second to import
 
         project = self._project()

@@ -7,7 +7,7 @@ _CODE = re.compile(r"`+([^`]+)`")
 _URL = re.compile(r"\w+://\S+")
 _PATH = r"[\w@.+~/-]+"
 _NAME = r"(\w[\w:./-]*\w|\w)"
-_OPTIONS = r"(?: (?:(?:--filter|--prefix|--cwd|-[CFf]) \S+|-\S+|\w+=\S+))*+"  # no backtracking
+_OPTIONS = r"(?: (?:(?:--filter|--prefix|--cwd|-[CFf]) \S+|-\S+|\w+=\S+)|(?!))*+"  # no backtracking
 _RUNNERS = [
     ("npm", rf"\b(?:npm|pnpm|yarn|bun){_OPTIONS} run(?:-script)?{_OPTIONS} {_NAME}"),
     ("npm", r"\bnpm (test|start|stop|restart)(?![\w:-])"),

@@ -14,7 +14,7 @@ from workspaces.text.secrets import mask_and_cut
 CUT_MARKER = "… [cut]"
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
-_JSON_STRING = re.compile(r'("[^"\\]*+(?:\\.[^"\\]*+)*+")')
+_JSON_STRING = re.compile(r'("[^"\\]*+(?:\\.[^"\\]*+|(?!))*+")')
 _SHORTEST_CUT_STRING = 24
 _NAME_CHARS = 100
 

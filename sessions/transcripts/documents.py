@@ -19,7 +19,7 @@ _LISTS = ("messages", "entries", "usage", "runs", "steps")
 _READ_BYTES = 64 * 1024
 _DECODER = json.JSONDecoder(strict=False)
 # Some versions of `opencode export` print their notice into the export.
-_FILLER = re.compile("(?:[\\s,:\0\x1a\ufeff]|Exporting session: \\w+)*+")
+_FILLER = re.compile("(?:[\\s,:\0\x1a\ufeff]|Exporting session: \\w+|(?!))*+")
 _BROKEN = (ValueError, RecursionError, DamagedArchive)
 
 

@@ -9,7 +9,7 @@ import re
 # Gemini CLI escapes the angle brackets of what a hook gives it.
 _OPENING = "(?:<watchkeep>|&lt;watchkeep&gt;)"
 _CLOSING = "(?:</watchkeep>|&lt;/watchkeep&gt;)"
-_INSIDE = f"(?:(?!{_OPENING}|{_CLOSING}).)*+"
+_INSIDE = f"(?:(?!{_OPENING}|{_CLOSING}).|(?!))*+"
 
 # The words with which a harness, or our reader of it, introduces what a hook said.
 _LEAD = r"""

@@ -72,7 +72,8 @@ def _is_expression(value: str) -> bool:
     """Whether an unquoted value is like `get_token(`, `self.oauth2`, `*args` or `uint64`."""
     pattern = r"""(?x)
         [-*&!@:+~]* (?: [(\[{] | [A-Za-z_][\w.:?]* (?: [(\[<] | -> ) )
-      | [-*&!@:]* _*+ [A-Za-z]++ \d{0,3} (?: (?:[._]|::|[?!]\.)++ [A-Za-z]++ \d{0,3} )++ _* $
+      | [-*&!@:]* _*+ [A-Za-z]++ \d{0,3}
+        (?: (?:[._]|::|[?!]\.|(?!))++ [A-Za-z]++ \d{0,3} |(?!))++ _* $
       | (?i: u?int | bytes | base | sha | utf-? | oauth | [a-z]{1,2} ) \d{1,3} $
       | [A-Za-z_][\w.]* (?: Key | Token | Secret | Types? ) $
       | [A-Za-z_][\w.]*+ \)++ [:.]
@@ -248,9 +249,9 @@ class _ContextRule:
 _PRIVATE_KEY = r"""
     (?P<value>
         -----BEGIN [A-Z0-9\ ]{1,20} PRIVATE\ KEY (?:\ BLOCK)? -----
-        (?: [^a-z\0]{0,40}+ (?:Proc-Type|DEK-Info|Version|Comment): [^\n\0]{0,80}+ ){0,4}+
-        (?: [^a-z\0]{0,40}+ [a-z0-9+/=]{12,}+ | \s++ [a-z0-9+/=]++ (?=\s++-----END) )++
-        (?: (?: (?!-----) [^\0] )*+ -----END [A-Z0-9\ ]{1,40} -----
+        (?: [^a-z\0]{0,40}+ (?:Proc-Type|DEK-Info|Version|Comment): [^\n\0]{0,80}+ |(?!)){0,4}+
+        (?: [^a-z\0]{0,40}+ [a-z0-9+/=]{12,}+ | \s++ [a-z0-9+/=]++ (?=\s++-----END) |(?!))++
+        (?: (?: (?!-----) [^\0] |(?!))*+ -----END [A-Z0-9\ ]{1,40} -----
           | \r?\n [^a-z\0]{0,40}+ [a-z0-9+/=]++ (?![ ]\w) )?
     )
 """
@@ -272,7 +273,7 @@ _VERB = r"""
 _QUOTED_VALUE = r"""
     [bru]? (?P<quote> (?P<escape> \\{0,7} ) ["'`] ) (?! [,)] | \.\w+\( )
     (?= (?P<quoted>
-        (?: (?P=escape) \\ (?P=quote) | (?!(?P=quote)) (?: \\[^\n\0] | [^\\\n\0] ) ){1,4096}+
+        (?: (?P=escape) \\ (?P=quote) | (?!(?P=quote)) (?: \\[^\n\0] | [^\\\n\0] ) |(?!)){1,4096}+
     ) )
 """
 _BARE_VALUE = r"""
@@ -282,7 +283,7 @@ _BARE_VALUE = r"""
       | [,;&] (?=\w) (?! [\w.-]{1,40}+ [=:] )  # unless the next setting starts here
       | < (?!/)
       | [.)\]}?]++ (?= [^\s\0"'`\\,;] )        # unless it closes a sentence or a call
-    )++ )
+    |(?!))++ )
 """
 _ASSIGNMENT = (
     f"{_NOUN} (?P<link> {_OPERATOR} | {_VERB} | [ ] ) (?: {_QUOTED_VALUE} | {_BARE_VALUE} )"
@@ -380,7 +381,7 @@ _CONTEXT_RULES = (
         ("://",),
         r"""
         :// [^\s\0:/"'\[]{0,100}+ : (?! \d+[/?\#] )
-        (?P<value> [^\s\0/"'`]{1,1024} | (?: (?!://) [^\s\0@"'`] ){1,256}+ ) @ (?=[\w\[$<{/])
+        (?P<value> [^\s\0/"'`]{1,1024} | (?: (?!://) [^\s\0@"'`] |(?!)){1,256}+ ) @ (?=[\w\[$<{/])
         """,
     ),
     _ContextRule(
@@ -396,7 +397,7 @@ _CONTEXT_RULES = (
         (?: authorization [\\"'\]]{0,8} [ ]? [:=,] [ ]? [\\"']{0,8}
             (?: (?P<scheme> bearer | basic | token | bot | apikey ) [ ] )?
           | bearer [ ] )
-        (?P<value> [\w~+/=|-]{8,}+ (?: [.:] [\w~+/=-]++ )*+ ) (?!\()
+        (?P<value> [\w~+/=|-]{8,}+ (?: [.:] [\w~+/=-]++ |(?!))*+ ) (?!\()
         """,
         _is_header_secret,
     ),

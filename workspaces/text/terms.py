@@ -18,8 +18,8 @@ UNSPACED = (
 )
 
 # `\w` leaves out the vowel signs of Indic scripts.
-_WORD = rf"(?:[^\W{UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])++(?:(?:\+\+|#)(?!\w))?"
-_TOKEN = re.compile(rf"(?P<unspaced>[{UNSPACED}]+)|{_WORD}(?:(?:::|[-./\\:@']){_WORD})*+")
+_WORD = rf"(?:[^\W{UNSPACED}]|[\u0900-\u0963\u0966-\u0dff]|(?!))++(?:(?:\+\+|#)(?!\w))?"
+_TOKEN = re.compile(rf"(?P<unspaced>[{UNSPACED}]+)|{_WORD}(?:(?:::|[-./\\:@']){_WORD}|(?!))*+")
 _PATH_SEPARATOR = re.compile(r"[/\\]")
 _WORD_SEPARATOR = re.compile(r"[-./\\:@]+")
 _PART_BOUNDARY = re.compile(r"_+|(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 Address = tuple[str | int, ...]  # the keys and indexes that lead to a value
 
-_STRING_OR_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*+")|//[^\r\n]*|/\*.*?\*/', re.DOTALL)
+_STRING_OR_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.|(?!))*+")|//[^\r\n]*|/\*.*?\*/', re.DOTALL)
 _BETWEEN_VALUES = re.compile(r"[\s,:]*")
 _decode_at = json.JSONDecoder().raw_decode
 
