@@ -9,16 +9,13 @@ WIDE := tests/everywhere tests/browser tests/harnesses
 # Without .pyc files, every process of a test run compiles Django and the tests again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run demo venv test test-wide test-all harnesses lint wheel
+.PHONY: run demo test test-wide test-all harnesses lint wheel
 
 run: $(UV)  ## Serve. Pass flags as ARGS="--port 9000".
 	@$(RUN) --no-dev watchkeep serve $(ARGS)
 
 demo: $(UV)  ## Serve, with a sample workspace and scripted agents.
 	@$(RUN) --no-dev watchkeep serve --demo $(ARGS)
-
-venv: $(UV)
-	$(UV) sync --frozen
 
 test: $(UV)  ## On SQLite, or on the PostgreSQL of DATABASE_URL.
 	$(PYTEST) $(addprefix --ignore=,$(WIDE)) $(ARGS)

@@ -5,18 +5,21 @@ from unittest.mock import patch
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 from memory.data import export
 from tests.everywhere.answers import LET_IN, outcome
 from tests.everywhere.crowd import add_rows
 from tests.everywhere.database import undone
 from tests.everywhere.routes import API, PAGES, TOOLS
+from workspaces.models import Token
 
 READS = [route for route in API + TOOLS + PAGES if route.only_reads]
 CALLERS = ("admin", "outsider", "run")  # a member sees costs, and a run's reads are recorded
 
 
 def measure(world):
+    Token.objects.update(last_used_at=timezone.now())  # or a token's first call would note its use
     found = {}
     for route in READS:
         for caller in CALLERS:
