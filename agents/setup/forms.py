@@ -9,6 +9,7 @@ from agents.setup import harnesses
 from workspaces.forms import CODE, Option, memory_switch
 from workspaces.models import Agent, Workspace
 from workspaces.models.agents import Preset
+from workspaces.templatetags.display import with_code
 
 NO_HARNESS, OWN_COMMAND = "none", "command"
 
@@ -16,7 +17,7 @@ NO_HARNESS, OWN_COMMAND = "none", "command"
 def _harness_choices() -> list[tuple[str, Option]]:
     return [
         (NO_HARNESS, Option("None", "Only a name, for runs that start somewhere else.")),
-        *((each.value, Option(each.label, harnesses.advice(each))) for each in Preset),
+        *((each.value, Option(each.label, with_code(harnesses.advice(each)))) for each in Preset),
         (OWN_COMMAND, Option("Another ACP command", "Any program that speaks ACP on its stdio.")),
     ]
 

@@ -19,4 +19,4 @@ def advice(preset: str) -> str:
         return f"Installed. {needs}"
     if preset in settings.HARNESS_COMMANDS:
         return f"Not installed: WATCHKEEP_HARNESS_{preset.upper()} names no program. {needs}"
-    return f"Not installed: the operator runs {PRESETS[preset].install}. {needs}"
+    return f"Not installed: the operator runs `{PRESETS[preset].install}`. {needs}"

@@ -58,7 +58,7 @@ def _converse(trial: Trial) -> None:
     require_workspace_admin(Actor(trial.user), agent.workspace)
     row.update(tested=agent.launch_settings)
     if agent.harness and not harnesses.is_installed(agent.harness):
-        raise AgentError(f"{agent.get_harness_display()}: {harnesses.advice(agent.harness)}")
+        raise AgentError(harnesses.advice(agent.harness))
     environment = environment_for(workspace=agent.workspace, project=trial.project, user=trial.user)
     mask = masker(environment.secrets)
     deadline = time.monotonic() + settings.LIMITS.test_seconds

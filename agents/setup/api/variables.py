@@ -1,5 +1,7 @@
 """Secrets and variables: a project's, or without one the workspace's."""
 
+from typing import Any
+
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -10,7 +12,6 @@ from workspaces.actions.variables import delete_variable, set_variable
 from workspaces.api.endpoint import Endpoint
 from workspaces.api.fields import Body, Flag, Text
 from workspaces.environment import variables_place
-from workspaces.models import Variable
 
 
 class NewValueSerializer(Body):
@@ -18,7 +19,7 @@ class NewValueSerializer(Body):
     secret = Flag(source="is_secret", required=False, help_text="Default: true.")
 
 
-class VariableSerializer(serializers.Serializer[Variable]):
+class VariableSerializer(serializers.Serializer[Any]):
     name = serializers.CharField()
     secret = serializers.BooleanField(source="is_secret")
     value = serializers.CharField(
