@@ -12,7 +12,11 @@ STEPS_AS_EVIDENCE = 3
 
 def from_run(run: Run) -> FromRun:
     return FromRun(
-        run_id=run.pk, session=run.session, agent=run.agent, in_live_chat=_is_live_chat(run)
+        run_id=run.pk,
+        session=run.session,
+        agent=run.agent,
+        task=run.task,
+        in_live_chat=_is_live_chat(run),
     )
 
 

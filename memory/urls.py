@@ -35,6 +35,6 @@ urlpatterns = [
     path("", include("memory.context.urls")),
     path("", include("memory.data.urls")),
     path("", include("memory.decisions.urls")),
-    path("", include("memory.notes.urls")),
+    path("", include("memory.notebook.urls")),
     path("", include("memory.repository.urls")),
 ]

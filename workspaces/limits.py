@@ -54,6 +54,12 @@ class Limits:
     verdicts_per_call: int = 200
     review_chars: int = 20_000
     notebook_chars: int = 6_000
+    note_chars: int = 200_000
+    notes_per_workspace: int = 20_000
+    front_matter_chars: int = 10_000
+    links_per_note: int = 5_000  # and as many tags and mentions; later ones are only text
+    waiting_note_changes: int = 200  # in a workspace
+    briefing_notes_chars: int = 3_000
     decision_chars: int = 750  # with its number and title, it must fit a memory
     decision_background_chars: int = 4_000  # its context, and its rationale
     proposed_decisions: int = 200

@@ -209,6 +209,7 @@ def _learn(actor: Actor, run: Run, item: Learned) -> dict[str, Any]:
             project=None if item.get("scope") == "workspace" else run.project,
             text=item["text"],
             kind=item["kind"],
+            for_itself=bool(item.get("for_itself")),
             run=from_run(run),
             cited=citation_of(run, evidence=item.get("evidence", "")),
         )

@@ -6,7 +6,7 @@ from memory.actions.remember import remember
 from memory.context.actions import edit_context
 from memory.decisions.writing import write_decision
 from memory.models import DecisionStatus
-from memory.notes.editing import edit_notebook
+from memory.notebook.editing import edit_notebook
 from workspaces.actor import Actor
 from workspaces.models import Project
 

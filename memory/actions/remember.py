@@ -18,12 +18,13 @@ from memory.actions.sources import (
 )
 from memory.models import Kind, Memory, Origin, Status, WriteReceipt
 from memory.models.memories import AUTOMATIC, FROM_FILES
+from memory.notes.learned import without_prefix
 from memory.review.policy import apply_policy
 from memory.statements import statement_key
 from workspaces.access import require_person
 from workspaces.actor import Actor
 from workspaces.credentials import digest
-from workspaces.errors import Conflict
+from workspaces.errors import Conflict, Invalid
 from workspaces.locks import lock
 from workspaces.models import Agent, Project, Workspace
 
@@ -44,6 +45,7 @@ def remember(
     kind: str = Kind.FACT,
     pinned: bool = False,
     audience: Agent | None = None,
+    for_itself: bool = False,
     expires_at: datetime | None = None,
     for_notebook: bool = False,
     idempotency_key: str = "",
@@ -61,6 +63,10 @@ def remember(
     )
     switches.require_capture(workspace, cited.origin, run.agent if run else None)
     text = rules.checked_statement(text)
+    if cited.origin == Origin.LEARNED:
+        text = without_prefix(text, run.session.project if run else project)
+    if for_itself and not (audience := run.agent if run else None):
+        raise Invalid("for_itself: Only a run of a named agent has a memory of its own.")
     person = actor.user and actor.user.pk
     key = digest(f"{workspace.pk}/{project and project.pk}/{person}/{idempotency_key}")
 
@@ -72,7 +78,7 @@ def remember(
         draft = Memory(
             workspace=workspace,
             project=project,
-            audience=audience,
+            audience=audience.memory_owner if audience else None,
             origin=cited.origin,
             statement=statement_key(text),
             expires_at=rules.checked_expiry(expires_at),
@@ -112,7 +118,9 @@ def _echoed(
         if is_its_own_line:
             return known
         if is_in_notebook(draft.project, session, statement):
-            raise Conflict("The notebook says this, or said it to this run.", code="in_notebook")
+            raise Conflict(
+                "The notebook says this, or a note said it to this run.", code="in_notebook"
+            )
     if session is None or not (told := told_as(session, statement)):
         return None
     # What a workspace says is said for its projects. A project's may still be offered more widely.

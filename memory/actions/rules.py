@@ -9,6 +9,7 @@ from django.utils import timezone
 from memory.models import Memory, Status
 from memory.models.memories import CAN_EXPIRE, MemoryQuerySet
 from memory.notes import notebook
+from memory.notes.learned import show_in_notes
 from memory.statements import statement_key
 from workspaces import journal
 from workspaces.actor import Actor
@@ -97,7 +98,7 @@ def store(
 ) -> None:
     """Save the memory, with a new version if its words or kind changed."""
     text, kind = text or memory.text, kind or memory.kind
-    is_new_version = (text, kind) != (memory.text, memory.kind)
+    is_new, is_new_version = not memory.version, (text, kind) != (memory.text, memory.kind)
     if is_new_version:
         memory.text, memory.kind, memory.statement = text, kind, statement_key(text)
         memory.version += 1
@@ -107,6 +108,8 @@ def store(
     memory.save()
     if is_new_version:
         memory.versions.create(number=memory.version, text=text, kind=kind, editor=editor)
+    if not is_new:
+        show_in_notes(memory)
 
 
 def record(actor: Actor, action: str, memory: Memory, **details: Any) -> None:

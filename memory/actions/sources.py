@@ -6,10 +6,11 @@ from uuid import UUID
 from django.conf import settings
 from django.db.models import Q, QuerySet
 
-from memory.models import BriefingItem, Evidence, Memory, NoteVersion, Recall, Source
+from memory.models import BriefingItem, Evidence, Memory, NoteVersion, Reason, Recall, Source
+from memory.notes.learned import show_in_notes
 from memory.notes.notebook import notebook_of, statements_in
 from sessions.lookup import get_session
-from sessions.models import Participant, PullRequest, Session
+from sessions.models import Participant, PullRequest, Session, Task
 from workspaces.actor import Actor
 from workspaces.models import Agent, Project
 from workspaces.text.secrets import mask_and_cut
@@ -22,7 +23,12 @@ class FromRun:
     run_id: UUID
     session: Session
     agent: Agent | None
+    task: Task | None = None
     in_live_chat: bool = False  # with a person who may edit the notebook
+
+    @property
+    def task_key(self) -> str:
+        return self.task.key if self.task else ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,9 +49,8 @@ def run_of_token(actor: Actor) -> FromRun | None:
     token = actor.token
     if not (token and token.run_id and token.session_id):
         return None
-    return FromRun(
-        run_id=token.run_id, session=get_session(actor, token.session_id), agent=token.agent
-    )
+    session = get_session(actor, token.session_id)
+    return FromRun(run_id=token.run_id, session=session, agent=token.agent, task=session.task)
 
 
 def add_source(actor: Actor, memory: Memory, *, cited: Citation, run: FromRun | None) -> bool:
@@ -62,6 +67,7 @@ def add_source(actor: Actor, memory: Memory, *, cited: Citation, run: FromRun | 
         "project": cited.project or (session.project if session else memory.project),
         "session": session,
         "pull_request": pull_request,
+        "task_key": run.task_key if run and not run.session.private else "",
         "path": cited.path,
         "line": cited.line,
     }
@@ -76,6 +82,8 @@ def add_source(actor: Actor, memory: Memory, *, cited: Citation, run: FromRun | 
         return False
     is_echo = not cited.path and _may_be_an_echo(actor, memory, session)
     source = Source.objects.create(memory=memory, is_echo=is_echo, **details)
+    if source.agent:
+        show_in_notes(memory)
     if cited.evidence or cited.seq:
         text = mask_and_cut(cited.evidence.strip(), limit=settings.LIMITS.evidence_chars)
         Evidence.objects.create(source=source, session=session, seq=cited.seq, text=text)
@@ -94,10 +102,11 @@ def told_as(session: Session, statement: str) -> list[Memory | None]:
 
 
 def is_in_notebook(project: Project, session: Session | None, statement: str) -> bool:
-    """Now, or when the session was given it."""
+    """Now, or when the session was given it. Another note that it was given counts too."""
     texts = [notebook_of(project).text]
     if session:
-        given = NoteVersion.objects.filter(given__briefing__session=session).distinct()
+        items = BriefingItem.objects.filter(briefing__session=session, note__isnull=False)
+        given = NoteVersion.objects.filter(given__in=items.exclude(reason=Reason.NAMED_NOTE))
         texts += given.values_list("text", flat=True)
     return any(statement in statements_in(text) for text in texts)
 

@@ -17,6 +17,9 @@ class StatementSerializer(Body):
     kind = Choice(Kind.choices, default=Kind.FACT)
     scope = Choice(SCOPES, required=False)
     evidence = Text(required=False, allow_blank=True, help_text="For its reviewer. Masked and cut.")
+    for_itself = Flag(
+        required=False, help_text="Only for the run's agent, and those it shares with."
+    )
 
 
 class NewMemorySerializer(StatementSerializer):

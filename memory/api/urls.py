@@ -14,7 +14,7 @@ urlpatterns = [
     path("memories/<str:id>/undo", views.Undo.as_view(), name="api-undo"),
     path("", include("memory.context.api")),
     path("", include("memory.decisions.api")),
-    path("", include("memory.notes.api")),
+    path("", include("memory.notebook.api")),
     path("", include("memory.repository.api")),
     path("", include("memory.data.api")),
 ]

@@ -1,5 +1,7 @@
 """Chooses what a run is told. It stores nothing, so that a preview can ask too."""
 
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter
 
@@ -9,7 +11,9 @@ from django.db.models import F
 
 from memory.briefings.budget import size_of
 from memory.briefings.context import context_items
+from memory.briefings.notes import shelf_for
 from memory.briefings.offers import Offer, offers_in
+from memory.briefings.text import OF_MEMORY, OF_NOTES, LeftOut
 from memory.models import (
     BriefingItem,
     Memory,
@@ -20,6 +24,8 @@ from memory.models import (
     Status,
     Version,
 )
+from memory.models.memories import MemoryQuerySet
+from memory.notes.learned import Line, lines_among
 from memory.notes.notebook import statements_in
 from memory.recall.ranking import rank
 from workspaces.actor import Actor
@@ -30,6 +36,7 @@ class Omission(models.TextChoices):
     """Why a kept memory is not in a briefing."""
 
     NO_ROOM = "no_room", "Not among the best matches, and there was no room"
+    OLDER_LINE = "older_line", "The agent learned it, but newer lines filled the room"
     OTHER_AGENT = "other_agent", "For another agent"
     IN_NOTEBOOK = "in_notebook", "The notebook says it"
     IN_FILE = "in_file", "The harness reads it in the repository"
@@ -50,6 +57,18 @@ class Choice:
     lines: list[BriefingItem] = field(default_factory=list)  # given if the notebook is
     omitted: dict[Offer, Omission] = field(default_factory=dict)
     eligible: list[Offer] = field(default_factory=list)  # chosen, or out for want of room
+    learned: frozenset[Offer] = frozenset()  # those of them that are the agent's own lines
+    notes: int = 0  # that concern the run, whether given, named or neither
+
+    def left_out(self, *, given: Sequence[BriefingItem]) -> LeftOut:
+        said = {item.statement for item in given if item.reason in OF_MEMORY}
+        missed = Counter(
+            "lines" if memory in self.learned else memory.scope
+            for memory in self.eligible
+            if memory.statement not in said
+        )
+        told_of = {item.note.note_id for item in given if item.note and item.reason in OF_NOTES}
+        return LeftOut(**missed, notes=max(0, self.notes - len(told_of)))
 
 
 def choose(recipient: Recipient, *, task: str) -> Choice:
@@ -62,26 +81,46 @@ def choose(recipient: Recipient, *, task: str) -> Choice:
     omitted = _not_needed(memories, recipient, notebook=notebook.text if notebook else "")
     eligible = [memory for memory in memories if memory not in omitted] if omitted else memories
 
-    chosen = _within_budget(eligible, task=task)
-    omitted |= dict.fromkeys((m for m in eligible if m not in chosen), Omission.NO_ROOM)
+    learned = _learned(recipient, kept, among=eligible)
+    shelf = shelf_for(recipient.actor, project, recipient.agent, lines=list(learned))
+    as_lines = {learned[line]: line.label for line in shelf.lines}
+    own = frozenset(learned.values())
+    chosen = _within_budget([m for m in eligible if m not in as_lines], task=task, own=own)
+    for memory in eligible:
+        if memory not in chosen and memory not in as_lines:
+            omitted[memory] = Omission.OLDER_LINE if memory in own else Omission.NO_ROOM
     items = _memory_items(chosen)
+    items += [*shelf.own, *_memory_items(dict.fromkeys(as_lines, Reason.LEARNED), labels=as_lines)]
+    items += [*shelf.shared, *shelf.named]
     decisions = [item for item in items if item.reason == Reason.DECISION]
     items += context_items(recipient.actor, project, decisions=decisions)
     if notebook and notebook.text:
         items.insert(0, BriefingItem(reason=Reason.NOTEBOOK, note=notebook))
     lines = _memory_items({memory: Reason.LINE for memory in memories if memory.for_notebook})
-    return Choice(items, lines, omitted, eligible)
+    notes = len(shelf.own) + len(shelf.shared) + len(shelf.named) + shelf.unnamed
+    return Choice(items, lines, omitted, eligible, own, notes)
+
+
+def _learned(
+    recipient: Recipient, kept: MemoryQuerySet, *, among: list[Offer]
+) -> dict[Line, Offer]:
+    """Notes are for members. For others, and when pinned, a line is a memory like any other."""
+    if recipient.agent is None or not recipient.actor.is_member(recipient.project.workspace_id):
+        return {}
+    lines = lines_among(kept, agent=recipient.agent)
+    offers = {memory.pk: memory for memory in among if not memory.pinned} if lines else {}
+    return {line: offers[line.memory_id] for line in lines if line.memory_id in offers}
 
 
 def _not_needed(
     memories: list[Offer], recipient: Recipient, *, notebook: str
 ) -> dict[Offer, Omission]:
-    agent_id = recipient.agent and recipient.agent.pk
+    circle = recipient.agent.circle().values_list("pk", flat=True) if recipient.agent else []
     in_notebook, in_files = statements_in(notebook), _read_by_harness(recipient)
     omitted, said = {}, set()
     # Where several rows say the same, the pinned one wins, then the project's.
     for memory in sorted(memories, key=lambda row: (not row.pinned, not row.project_id)):
-        if memory.audience_id not in (None, agent_id):
+        if memory.audience_id and memory.audience_id not in circle:
             omitted[memory] = Omission.OTHER_AGENT
         elif memory.statement in said:
             omitted[memory] = Omission.REPEATED
@@ -109,16 +148,22 @@ def _read_by_harness(recipient: Recipient) -> set[str]:
     return set(sources.values_list("memory__statement", flat=True))
 
 
-def _within_budget(memories: list[Offer], *, task: str) -> dict[Offer, Reason]:
-    """Pins and decisions, even past the budget; matches for the task; the most recently used."""
+def _within_budget(
+    memories: list[Offer], *, task: str, own: frozenset[Offer]
+) -> dict[Offer, Reason]:
+    """Pins and decisions, even past the budget; matches for the task; the most recently used.
+
+    The agent's `own` lines have their room under Notes, so an older one comes only as a match.
+    """
     limits = settings.LIMITS
     chosen = {memory: Reason.PINNED for memory in memories if memory.pinned}
     decisions = sorted((m for m in memories if m.accepted), key=attrgetter("accepted"))
     chosen |= dict.fromkeys(decisions, Reason.DECISION)
     others = [memory for memory in memories if memory not in chosen]
     matches = rank(others, query=task[: limits.query_chars])[: limits.briefing_matches]
+    recent = [memory for memory in others if memory not in own] if own else others
     room = limits.briefing_memory_chars - sum(size_of(memory) for memory in chosen)
-    for reason, offered in ((Reason.MATCH, matches), (Reason.RECENT, others)):
+    for reason, offered in ((Reason.MATCH, matches), (Reason.RECENT, recent)):
         for memory in offered:
             if (
                 len(memory.text) < room
@@ -130,7 +175,9 @@ def _within_budget(memories: list[Offer], *, task: str) -> dict[Offer, Reason]:
     return chosen
 
 
-def _memory_items(chosen: dict[Offer, Reason]) -> list[BriefingItem]:
+def _memory_items(
+    chosen: dict[Offer, Reason], *, labels: Mapping[Offer, str] | None = None
+) -> list[BriefingItem]:
     if not chosen:
         return []
     offers = {memory.pk: memory for memory in chosen}
@@ -143,6 +190,7 @@ def _memory_items(chosen: dict[Offer, Reason]) -> list[BriefingItem]:
             of_workspace=memory.project_id is None,
             was_flagged=bool(memory.flag),
             statement=memory.statement,
+            label=labels[memory] if labels else "",
         )
         for pk, memory in offers.items()
         if pk in versions  # a preview holds no lock

@@ -7,13 +7,23 @@ from django.utils import timezone
 
 from memory import switches
 from memory.briefings.choosing import Choice, Recipient, choose
-from memory.briefings.text import OF_MEMORY, item_text, section_of, text_of
+from memory.briefings.notes import as_named
+from memory.briefings.text import (
+    NOTES_FRAME_CHARS,
+    OF_MEMORY,
+    OF_NOTES,
+    LeftOut,
+    item_text,
+    section_of,
+    text_of,
+)
 from memory.models import Briefing, BriefingItem, Memory, Reason
 from sessions.models import Session
 from workspaces.inserting import insert_rows
 from workspaces.locks import lock
 
-FRAME_BYTES = len(text_of([], left_out=10**6).encode()) + len("\n\n## Notebook\n\n## Context")
+_BARE = text_of([], left_out=LeftOut(project=10**6))
+FRAME_BYTES = len(f"{_BARE}\n\n## Notebook\n\n## Context".encode())
 
 
 def brief(recipient: Recipient, *, session: Session, task: str) -> tuple[Briefing, str]:
@@ -22,8 +32,8 @@ def brief(recipient: Recipient, *, session: Session, task: str) -> tuple[Briefin
         return session.briefings.create(memory_was_off=True), ""
     lock(recipient.project.workspace)
     choice, briefing = choose(recipient, task=task), session.briefings.create()
-    _give(briefing, choice.items, held=[], out_of=choice)
-    return briefing, text_of(choice.items, left_out=len(_left_out(choice, given=choice.items)))
+    left_out = _give(briefing, choice.items, held=[], out_of=choice)
+    return briefing, text_of(choice.items, left_out=left_out)
 
 
 def next_part(
@@ -38,41 +48,48 @@ def next_part(
         Briefing.objects.filter(pk=briefing.pk, given_at=None).update(memory_was_off=True)
         return ""
     lock(recipient.project.workspace)
-    choice, held = choose(recipient, task=task), list(briefing.items.select_related("version"))
+    choice, held = (
+        choose(recipient, task=task),
+        list(briefing.items.select_related("version", "note")),
+    )
     offered = choice.items
     if not whole:
         known = {_subject(item) for item in held}
         offered = [i for i in offered if i.reason != Reason.RECENT and _subject(i) not in known]
 
-    part = fitting(offered, most_bytes=most_bytes)
+    has_notes = choice.notes or choice.learned
+    part = fitting(offered, most_bytes=most_bytes - (NOTES_FRAME_CHARS if has_notes else 0))
     given = {_subject(item) for item in (*held, *part)}
     missed = [item for item in offered if _subject(item) not in given]
     briefing.memory_was_off = False
-    briefing.notebook_too_large = any(item.note for item in missed)
+    briefing.notebook_too_large = _hold_the_notebook(missed)
     _give(briefing, part, held=held, out_of=choice)
     briefing.too_large.add(*Memory.objects.filter(pk__in=_memory_ids(missed)))
     briefing.too_large.remove(*briefing.too_large.filter(pk__in=_memory_ids(part)))
     if not (part or whole):
         return ""
     in_its_context = part if whole else [*held, *part]
-    return text_of(part, left_out=len(_left_out(choice, given=in_its_context)))
+    return text_of(part, left_out=choice.left_out(given=in_its_context))
 
 
 def fitting(items: Sequence[BriefingItem], *, most_bytes: int) -> list[BriefingItem]:
-    """Whole items. Memories that only fill up the room give way to the Context section."""
+    """Whole items. Memories that only fill up the room give way to the later sections, and a note
+    that is too large is named."""
     fit, room = [], most_bytes - FRAME_BYTES
     for item in sorted(items, key=lambda item: item.reason == Reason.RECENT):
-        if (size := len(item_text(item).encode()) + 1) <= room:
-            fit.append(item)
-            room -= size
+        for form in (item, as_named(item)) if item.reason in OF_NOTES else (item,):
+            if (size := len(item_text(form).encode()) + 1) <= room:
+                fit.append(form)
+                room -= size
+                break
     return fit
 
 
 def _give(
     briefing: Briefing, items: Sequence[BriefingItem], *, held: list[BriefingItem], out_of: Choice
-) -> None:
-    """Add the items, apart from wordings that it holds, and count the memories that are left."""
-    items = [*items, *out_of.lines] if any(item.note for item in items) else items
+) -> LeftOut:
+    """Add the items, apart from wordings that it holds, and count what is left."""
+    items = [*items, *out_of.lines] if _hold_the_notebook(items) else items
     wordings = {_wording(item) for item in held}
     added = [item for item in items if _wording(item) not in wordings]
     for position, item in enumerate(added, start=len(held)):
@@ -80,17 +97,16 @@ def _give(
     insert_rows(added)
     Memory.objects.filter(pk__in=_memory_ids(items)).update(last_given_at=timezone.now())
 
-    left_out = _left_out(out_of, given=[*held, *items])
-    briefing.project_left_out = left_out.count("project")
-    briefing.workspace_left_out = left_out.count("workspace")
+    left_out = out_of.left_out(given=[*held, *items])
+    briefing.project_left_out, briefing.workspace_left_out = left_out.project, left_out.workspace
+    briefing.notes_left_out, briefing.lines_left_out = left_out.notes, left_out.lines
     briefing.given_at = briefing.given_at or timezone.now()
     briefing.save()
+    return left_out
 
 
-def _left_out(choice: Choice, *, given: Sequence[BriefingItem]) -> list[str]:
-    """The scope of each memory that could have been given, and was not."""
-    said = {item.statement for item in given if item.reason in OF_MEMORY}
-    return [memory.scope for memory in choice.eligible if memory.statement not in said]
+def _hold_the_notebook(items: Sequence[BriefingItem]) -> bool:
+    return any(item.reason == Reason.NOTEBOOK for item in items)
 
 
 def _memory_ids(items: Sequence[BriefingItem]) -> set[UUID]:
@@ -98,9 +114,11 @@ def _memory_ids(items: Sequence[BriefingItem]) -> set[UUID]:
 
 
 def _subject(item: BriefingItem) -> tuple[object, ...]:
-    """The same for every version of a memory, and of the notebook."""
+    """The same for every version of a memory, and of a note."""
     if item.version:
-        return section_of(item), item.version.memory_id
+        return item.reason in OF_MEMORY or section_of(item), item.version.memory_id
+    if item.note and item.reason in OF_NOTES:
+        return item.reason == Reason.NAMED_NOTE, item.note.note_id
     return item.reason, item.context_id
 
 

@@ -6,7 +6,7 @@ from uuid import UUID
 from memory import switches
 from memory.briefings.choosing import Recipient, choose
 from memory.briefings.offers import Offer
-from memory.briefings.text import OF_MEMORY, item_text, text_of
+from memory.briefings.text import OF_MEMORY, OF_NOTES, item_text, text_of
 from memory.models import BriefingItem, Memory, Status
 
 MOST_NOT_KEPT = 200
@@ -56,11 +56,12 @@ def preview(recipient: Recipient, *, task: str) -> Preview:
         _out(memory, memory.state.value, _why_not_kept(memory))
         for memory in not_kept[:MOST_NOT_KEPT]
     ]
-    left_out = sum(memory in choice.omitted for memory in choice.eligible)
-    return Preview(text_of(choice.items, left_out=left_out), items)
+    return Preview(text_of(choice.items, left_out=choice.left_out(given=choice.items)), items)
 
 
 def _words_of(item: BriefingItem) -> str:
+    if item.note and item.reason in OF_NOTES:
+        return item.note.path
     if item.note:
         return f"Version {item.note.number}, of {len(item.note.text):,} characters"
     if item.version and item.reason in OF_MEMORY:

@@ -2,7 +2,7 @@ from memory.models.briefings import Briefing, BriefingItem, Reason, Recall
 from memory.models.context import Context, ContextVersion
 from memory.models.decisions import Decision, DecisionCounter, DecisionStatus
 from memory.models.memories import Kind, Memory, Origin, Rule, Status, Version, WriteReceipt
-from memory.models.notes import Note, NoteVersion
+from memory.models.notes import Folder, Note, NoteChange, NoteVersion, Reference
 from memory.models.repositories import Repository
 from memory.models.sources import Evidence, Source
 from memory.models.vectors import Vector
@@ -16,13 +16,16 @@ __all__ = [
     "DecisionCounter",
     "DecisionStatus",
     "Evidence",
+    "Folder",
     "Kind",
     "Memory",
     "Note",
+    "NoteChange",
     "NoteVersion",
     "Origin",
     "Reason",
     "Recall",
+    "Reference",
     "Repository",
     "Rule",
     "Source",

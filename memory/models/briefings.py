@@ -15,9 +15,9 @@ class Briefing(models.Model):
     layout = models.PositiveSmallIntegerField(default=1)  # so that new wording spares old ones
     project_left_out = models.PositiveIntegerField(default=0)
     workspace_left_out = models.PositiveIntegerField(default=0)
-    too_large = models.ManyToManyField(
-        Memory, related_name="+"
-    )  # chosen, but past a harness's limit
+    notes_left_out = models.PositiveIntegerField(default=0)  # neither given nor named
+    lines_left_out = models.PositiveIntegerField(default=0)  # of those that its agent learned
+    too_large = models.ManyToManyField(Memory, related_name="+")  # for the harness, though chosen
     notebook_too_large = models.BooleanField(default=False)
     memory_was_off = models.BooleanField(default=False)
     given_at = models.DateTimeField(null=True)  # an attached run's is given when its hook asks
@@ -36,6 +36,13 @@ class Reason(models.TextChoices):
     DECISION = "decision", "An accepted decision"
     MATCH = "match", "Matches the task"
     RECENT = "recent", "Recently used, and there was room"
+
+    OWN_NOTE = "own_note", "In the agent's own folder"
+    LEARNED = "learned", "The agent learned it"
+    PROJECT_NOTE = "project_note", "A note of this project"
+    CLIENT_NOTE = "client_note", "A note of this project's client"
+    ROLE_NOTE = "role_note", "A note for the agent's role"
+    NAMED_NOTE = "named_note", "It did not fit, so it is only named"
 
     STACK = "stack", "The project's stack"
     OWNERS = "owners", "The project's owners"
@@ -58,6 +65,7 @@ class BriefingItem(models.Model):
     of_workspace = models.BooleanField(default=False)
     was_flagged = models.BooleanField(default=False)
     statement = models.CharField(max_length=64, blank=True, db_index=True)
+    label = models.CharField(max_length=70, blank=True)  # a learned line's date and task
 
     class Meta:
         ordering = ["position"]

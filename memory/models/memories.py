@@ -100,7 +100,7 @@ class MemoryQuerySet(models.QuerySet["Memory"]):
         return self.filter(having(*statuses))
 
     def for_agent(self, agent: Agent | None) -> Self:
-        return self.filter(Q(audience=None) | Q(audience=agent))
+        return self.filter(Q(audience=None) | Q(audience__in=agent.circle() if agent else []))
 
     def needing_review(self) -> Self:
         flagged = having(Status.KEPT) & ~Q(flag="")

@@ -1,42 +1,91 @@
-"""Who may read and edit a notebook."""
+"""Who may read and change which note."""
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from memory import switches
-from memory.models import Note, NoteVersion
-from memory.notes.notebook import notebook_of
-from workspaces.access import require_person, require_project_role
+from memory.models import Note, NoteChange, NoteVersion
+from memory.models.notes import NoteChangeQuerySet, NoteQuerySet
+from memory.notes import paths
+from memory.notes.belonging import Belonging
+from memory.notes.notebook import notebook_at
+from workspaces.access import one, require_person, require_project_role, require_workspace_role
 from workspaces.actor import Actor
-from workspaces.errors import Forbidden
-from workspaces.models import Project
-from workspaces.roles import ProjectRole
+from workspaces.errors import Forbidden, Invalid, NotFound
+from workspaces.models import Agent, Project, Workspace
+from workspaces.roles import ProjectRole, WorkspaceRole
 
 
-def get_notebook(actor: Actor, project: Project) -> Note:
-    """Whoever reads the project reads its notebook, except an agent while memory is off."""
+def agent_of(actor: Actor) -> Agent | None:
+    return actor.token.agent if actor.token else None
+
+
+def readable_notes(actor: Actor, workspace: Workspace) -> NoteQuerySet:
+    """An agent reads none while memory is off."""
     if actor.is_agent:
-        switches.require_on(project.workspace, actor.token.agent if actor.token else None)
-    return notebook_of(project)
+        switches.require_on(workspace, agent_of(actor))
+    return workspace.notes.visible_to(actor)
 
 
-def history_of(actor: Actor, project: Project) -> QuerySet[NoteVersion]:
+def find_note(actor: Actor, workspace: Workspace, path: str) -> Note | None:
+    """A notebook is there before it is first written."""
+    notes = readable_notes(actor, workspace).select_related("project", "agent")
+    try:
+        path = paths.checked_path(path)
+    except Invalid:
+        return None
+    return notes.filter(key=paths.key_of(path)).first() or notebook_at(actor, workspace, path)
+
+
+def get_note(actor: Actor, workspace: Workspace, path: str) -> Note:
+    if note := find_note(actor, workspace, path):
+        return note
+    raise NotFound("There is no such note, or you cannot see it.")
+
+
+def history_of(actor: Actor, note: Note) -> QuerySet[NoteVersion]:
     """It holds what was taken out, which is neither for agents nor for the public."""
     require_person(actor)
-    if not actor.is_member(project.workspace_id):
-        require_project_role(actor, project, ProjectRole.WRITE)
-    versions = NoteVersion.objects.filter(note__project=project, note__is_notebook=True)
-    return versions.select_related("editor", "agent")
+    if note.project and not actor.is_member(note.workspace_id):
+        require_project_role(actor, note.project, ProjectRole.WRITE)
+    readable = Q(project=None) | Q(project__in=Project.objects.visible_to(actor))
+    return NoteVersion.objects.filter(readable, note=note.pk).select_related("editor", "agent")
 
 
-def backlinks_of(actor: Actor, note: Note) -> list[str]:
-    notes = Note.objects.visible_to(actor).filter(workspace=note.workspace_id).exclude(pk=note.pk)
-    return list(notes.filter(text__contains=f"[[{note.path}]]").values_list("path", flat=True))
+def can_change(actor: Actor, note: Note) -> bool:
+    """For a person."""
+    is_member = note.is_notebook or actor.is_member(note.workspace_id)
+    return is_member and (note.project is None or actor.can_write(note.project))
 
 
-def require_notebook_editor(actor: Actor, project: Project) -> None:
-    require_project_role(actor, project, ProjectRole.WRITE)
-    if actor.is_agent:
+def require_writer(actor: Actor, workspace: Workspace, place: Belonging | Note) -> None:
+    """People write anywhere that they may. An agent writes its own folder, and the lead also the
+    shared ones."""
+    require_workspace_role(actor, workspace, WorkspaceRole.MEMBER)
+    if place.project:
+        require_project_role(actor, place.project, ProjectRole.WRITE)
+    if not actor.is_agent:
+        return
+    agent = agent_of(actor)
+    switches.require_on(workspace, agent)
+    if agent is None:
         raise Forbidden(
-            "An agent's token cannot edit the notebook. It can suggest a line with the MCP tool "
-            "note_project."
+            "Only a run of a named agent writes notes. Suggest a memory with `remember` instead."
         )
+    if not (place.agent in agent.circle() if place.agent else agent.is_lead):
+        own = paths.folder_of(agent.memory_owner)
+        shared = "" if agent.is_lead else " People and the lead write the shared ones."
+        raise Forbidden(f"The agent {agent} writes in its own folder, {own}.{shared}")
+
+
+def awaiting_review(actor: Actor, workspace: Workspace) -> NoteChangeQuerySet:
+    """The changes that this member may keep or dismiss."""
+    writable = Project.objects.visible_to(actor, role=ProjectRole.WRITE)
+    waiting = workspace.note_changes.visible_to(actor).waiting()
+    return waiting.filter(
+        Q(project=None) | Q(project__in=writable),
+        Q(note__project=None) | Q(note__project__in=writable),
+    )
+
+
+def get_change(actor: Actor, workspace: Workspace, change_id: object) -> NoteChange:
+    return one(workspace.note_changes.visible_to(actor), pk=change_id)

@@ -5,9 +5,12 @@ import re
 from django.conf import settings
 
 from memory.models import Note, NoteVersion
+from memory.notes import paths
+from memory.notes.storing import index, store
 from memory.statements import statement_key
+from workspaces.actor import Actor
 from workspaces.errors import Conflict
-from workspaces.models import Agent, Project, User
+from workspaces.models import Agent, Project, User, Workspace
 
 _BULLET = re.compile(r"^\s*(?:[-*+]|\d+[.)])\s+")
 
@@ -17,16 +20,27 @@ def notebook_of(project: Project) -> Note:
     return project.notes.filter(is_notebook=True).first() or Note(
         workspace=project.workspace,
         project=project,
-        path=f"Projects/{project.slug}/Notebook",
+        path=paths.notebook_path(project),
         is_notebook=True,
     )
 
 
+def is_notebook_path(path: str) -> bool:
+    """Kept free for every project, also one that is yet to be made."""
+    return bool(re.fullmatch(f"{paths.PROJECTS}/[^/]+/{paths.NOTEBOOK}", path, re.IGNORECASE))
+
+
+def notebook_at(actor: Actor, workspace: Workspace, path: str) -> Note | None:
+    if not is_notebook_path(path):
+        return None
+    project = workspace.projects.visible_to(actor).filter(slug=path.split("/")[1].lower()).first()
+    return notebook_of(project) if project else None
+
+
 def write(note: Note, text: str, *, editor: User | None, agent: Agent | None = None) -> None:
     if text != note.text:
-        note.text, note.version = text, note.version + 1
-        note.save()
-        note.versions.create(number=note.version, text=text, editor=editor, agent=agent)
+        note.text = text
+        store(note, editor=editor, agent=agent)
 
 
 def statements_in(text: str) -> set[str]:
@@ -68,6 +82,8 @@ def erase_line(project: Project, statement: str) -> None:
         if key in statements_in(row.text):
             row.text = without_line(row.text, key)
             row.save(update_fields=["text"])
+            if isinstance(row, Note):
+                index(row)
 
 
 def _statement_of(line: str) -> str:

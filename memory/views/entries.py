@@ -11,9 +11,9 @@ from django.shortcuts import redirect, render
 from memory import switches
 from memory.actions.remember import Remembered
 from memory.models import Origin, Status
-from memory.notes.editing import add_to_notebook
-from memory.notes.entries import get_entry, remember_entry, require_keeper
-from memory.notes.forms import EntryMemoryForm, PassageForm
+from memory.notebook.editing import add_to_notebook
+from memory.notebook.entries import get_entry, remember_entry, require_keeper
+from memory.notebook.forms import EntryMemoryForm, PassageForm
 from memory.notes.notebook import notebook_of, room_in
 from sessions.lookup import get_session
 from sessions.models import Entry

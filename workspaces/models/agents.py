@@ -35,6 +35,10 @@ class Agent(models.Model):
     model = models.CharField(max_length=200, blank=True)
     instructions = models.TextField(blank=True)
     memory_on = models.BooleanField(default=True)  # off: nothing is given, and nothing captured
+    # That agent shares with no other in turn, so a circle has one owner and no chain.
+    shares_memory_with = models.ForeignKey(
+        "self", models.SET_NULL, null=True, blank=True, related_name="sharers"
+    )
     created_at = models.DateTimeField(auto_now_add=True)
 
     objects = AgentQuerySet.as_manager()
@@ -57,6 +61,16 @@ class Agent(models.Model):
     @property
     def is_startable(self) -> bool:
         return bool(self.harness or self.command)
+
+    @property
+    def memory_owner(self) -> "Agent":
+        """Whose folder and audience it writes to."""
+        return self.shares_memory_with or self
+
+    def circle(self) -> "models.QuerySet[Agent]":
+        """Itself, and those with which it shares memory."""
+        owner = self.shares_memory_with_id or self.pk
+        return Agent.objects.filter(Q(pk=owner) | Q(shares_memory_with=owner))
 
     @property
     def launch_settings(self) -> list[str]:

@@ -35,6 +35,7 @@ class Project(models.Model):
     remote_key = models.CharField(max_length=500, blank=True)  # host/owner/repo
     client = models.CharField(max_length=100, blank=True)
     public = models.BooleanField(default=False)
+    is_default = models.BooleanField(default=False)  # for whatever has no repository
     created_at = models.DateTimeField(auto_now_add=True)
 
     objects = ProjectQuerySet.as_manager()
@@ -55,6 +56,9 @@ class Project(models.Model):
                 condition=~Q(remote_key=""),
                 name="one_project_per_repository",
                 violation_error_message="This workspace has a project for that repository.",
+            ),
+            models.UniqueConstraint(
+                "workspace", condition=Q(is_default=True), name="one_default_project"
             ),
         ]
 

@@ -14,7 +14,13 @@ from workspaces.api.fields import Body, Count, Text
 
 
 def remember(
-    caller: Caller, *, text: str, kind: str, scope: str = "project", evidence: str = ""
+    caller: Caller,
+    *,
+    text: str,
+    kind: str,
+    scope: str = "project",
+    evidence: str = "",
+    for_itself: bool = False,
 ) -> str:
     added = remember_statement(
         actor=caller.actor,
@@ -22,6 +28,7 @@ def remember(
         project=caller.project if scope == "project" else None,
         text=text,
         kind=kind,
+        for_itself=for_itself,
         run=caller.from_run,
         cited=caller.citation(evidence),
     )
@@ -67,6 +74,10 @@ TOOLS = {
                 "Default: project. Workspace is for what holds in every repository.", enum=SCOPES
             ),
             "evidence": string("For the reviewer: the error, file or command that showed it."),
+            "for_itself": {
+                "type": "boolean",
+                "description": "True for what only you need. Default: for all agents.",
+            },
         },
     ),
     "recall": Tool(

@@ -1,20 +1,36 @@
-from tests.cast import WEB
-from tests.connector_calls import Mcp
+"""Short ways to act on notes, through their actions."""
 
-NOTEBOOK, PAGE = f"{WEB}/notebook", "/p/acme/web/notebook/"
-
-
-def put(api, text, project=WEB, *, expect=None, **fields):
-    return api.call("PUT", f"{project}/notebook", {"text": text, **fields}, expect=expect)
-
-
-def text_of(cast):
-    return cast.member.get(NOTEBOOK)["text"]
+from memory.models import Note
+from memory.notes.writing import write_note
+from workspaces.actor import Actor
+from workspaces.credentials import digest
+from workspaces.models import Token, Workspace
 
 
-def note(run, text):
-    return Mcp(run.api).call("note_project", text=text)
+def actor_of(caller):
+    """A person of the cast, or a run that one has started."""
+    if not isinstance(caller, dict):
+        return caller.actor
+    token = Token.objects.get(digest=digest(caller["token"]))
+    return Actor(token.user, token)
 
 
-def lines(cast, status):
-    return cast.member.list(f"{WEB}/memory?status={status}")
+def do(action, caller, **arguments):
+    workspace = Workspace.objects.get(slug="acme")
+    return action(actor=actor_of(caller), workspace=workspace, **arguments)
+
+
+def write(caller, path, text="Words.", **properties):
+    """Over whatever is there."""
+    front = "".join(f"{name}: {value}\n" for name, value in properties.items())
+    version = Note.objects.filter(path=path).values_list("version", flat=True).first()
+    text = f"---\n{front}---\n{text}" if front else text
+    return do(write_note, caller, path=path, text=text, version=version)
+
+
+def stored(path):
+    return Note.objects.get(workspace__slug="acme", path=path)
+
+
+def seen_by(caller):
+    return set(Note.objects.visible_to(actor_of(caller)).values_list("path", flat=True))

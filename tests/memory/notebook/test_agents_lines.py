@@ -2,7 +2,7 @@ import pytest
 
 from tests.cast import MADE_UP_KEY
 from tests.connector_calls import Mcp
-from tests.memory.notes.steps import NOTEBOOK, PAGE, lines, note, put, text_of
+from tests.memory.notebook.steps import NOTEBOOK, PAGE, lines, note, put, text_of
 from tests.memory.steps import set_policy
 
 LINE = "Tests need Redis"

@@ -5,8 +5,8 @@ from django.db import transaction
 
 from memory.actions import rules
 from memory.models import Note, Status
+from memory.notebook.access import history_of, require_notebook_editor
 from memory.notes import notebook
-from memory.notes.access import history_of, require_notebook_editor
 from workspaces import journal
 from workspaces.access import one
 from workspaces.actor import Actor

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from memory.notes import views
+from memory.notebook import views
 from memory.views import entries
 
 of_notebook = [

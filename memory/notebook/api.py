@@ -6,10 +6,10 @@ from rest_framework.response import Response
 from memory.api.serializers import MemorySerializer
 from memory.api.views import MemoryEndpoint
 from memory.models import Note, Origin
-from memory.notes.access import get_notebook, history_of, require_notebook_editor
-from memory.notes.editing import add_to_notebook, edit_notebook
-from memory.notes.entries import get_entry, remember_entry
-from memory.notes.serializers import (
+from memory.notebook.access import get_notebook, history_of, require_notebook_editor
+from memory.notebook.editing import add_to_notebook, edit_notebook
+from memory.notebook.entries import get_entry, remember_entry
+from memory.notebook.serializers import (
     EntryMemorySerializer,
     NotebookEditSerializer,
     NoteSerializer,

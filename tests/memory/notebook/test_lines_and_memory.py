@@ -3,7 +3,7 @@
 from memory.models import Memory
 from tests.cast import API
 from tests.connector_calls import Mcp
-from tests.memory.notes.steps import NOTEBOOK, lines, note, put, text_of
+from tests.memory.notebook.steps import NOTEBOOK, lines, note, put, text_of
 from tests.memory.steps import given, learn, path, set_policy
 
 LINE = "Tests need Redis"

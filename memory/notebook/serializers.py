@@ -4,7 +4,7 @@ from rest_framework import serializers
 
 from memory.api.serializers import SCOPES
 from memory.models import Kind, Note, NoteVersion
-from memory.notes.access import backlinks_of
+from memory.notes.resolving import backlinks_of
 from workspaces.api.fields import Body, Choice, Count, Flag, Text
 
 
@@ -33,7 +33,7 @@ class NoteSerializer(serializers.ModelSerializer[Any]):
         fields = ["path", "text", "version", "updated_at", "backlinks"]
 
     def get_backlinks(self, note: Note) -> list[str]:
-        """The paths of the notes that link here as [[path]]."""
+        """The paths of the notes that link here."""
         return backlinks_of(self.context["actor"], note)
 
 

@@ -4,7 +4,7 @@ from django.test.utils import CaptureQueriesContext
 
 from tests.cast import API, DOCS, MADE_UP_KEY
 from tests.database import tables_holding
-from tests.memory.notes.steps import NOTEBOOK, PAGE, put, text_of
+from tests.memory.notebook.steps import NOTEBOOK, PAGE, put, text_of
 
 
 def test_a_notebook_starts_empty_and_comes_back_as_written(cast):

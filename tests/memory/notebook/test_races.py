@@ -1,5 +1,5 @@
 from tests.agents.test_races import at_once
-from tests.memory.notes.steps import NOTEBOOK
+from tests.memory.notebook.steps import NOTEBOOK
 
 
 def test_of_simultaneous_edits_of_one_version_only_one_is_saved(committed_cast):

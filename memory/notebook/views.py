@@ -11,9 +11,9 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from memory.models import Note, Status
-from memory.notes import access
-from memory.notes.editing import edit_notebook, restore_notebook
-from memory.notes.forms import NotebookForm, RestoreForm
+from memory.notebook import access
+from memory.notebook.editing import edit_notebook, restore_notebook
+from memory.notebook.forms import NotebookForm, RestoreForm
 from memory.notes.history import changes_in
 from sessions.transcripts.diffs import diff_lines
 from workspaces.access import get_project

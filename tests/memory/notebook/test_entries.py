@@ -1,7 +1,7 @@
 import pytest
 
 from tests.cast import MADE_UP_KEY
-from tests.memory.notes.steps import lines, put, text_of
+from tests.memory.notebook.steps import lines, put, text_of
 
 SAID = "The cart needs Redis"
 FORMS = ["remember", "add-to-notebook"]

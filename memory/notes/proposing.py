@@ -1,0 +1,131 @@
+"""What an agent writes to a note waits for a person, unless the workspace's policy keeps it."""
+
+from contextlib import suppress
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+
+from memory.actions.sources import run_of_token
+from memory.models import Note, NoteChange, Rule
+from memory.notes import access, belonging, paths
+from memory.notes.drafts import Draft, draft, require_version, with_addition
+from memory.notes.properties import read_document, with_property
+from memory.notes.settling import apply_change
+from workspaces import journal
+from workspaces.actor import SYSTEM, Actor
+from workspaces.credentials import digest
+from workspaces.errors import Conflict, Forbidden, Refusal
+from workspaces.models import MemoryPolicy, Workspace
+
+Kind, Status = NoteChange.Kind, NoteChange.Status
+
+
+def propose_text(
+    actor: Actor,
+    workspace: Workspace,
+    note: Note | None,
+    *,
+    path: str,
+    text: str,
+    version: int | None = None,
+    appends: bool = False,
+) -> Note | NoteChange:
+    """Part of a write or an addition."""
+    path = note.path if note else path
+    access.require_writer(actor, workspace, belonging.of_path(workspace, path))
+    whole = with_addition(note.text if note else "", text) if appends else text
+    whole = _tied(actor, note, path=path, text=whole)
+    wish = draft(actor, workspace, note, path=path, text=whole)
+    _require_same_ties(actor, wish)
+    if wish.changes_nothing:
+        return wish.note
+    if appends:
+        return _propose(actor, wish, kind=Kind.APPEND, text=text)
+    require_version(note, version)
+    return _propose(actor, wish, kind=Kind.WRITE, text=whole)
+
+
+def propose_move(actor: Actor, wish: Draft) -> Note | NoteChange:
+    """Part of a move."""
+    _require_same_ties(actor, wish)
+    return wish.note if wish.changes_nothing else _propose(actor, wish, kind=Kind.MOVE, text="")
+
+
+def _tied(actor: Actor, note: Note | None, *, path: str, text: str) -> str:
+    """What a run writes belongs to its project, and a note keeps the ties that it has."""
+    home, document = actor.confined_to, read_document(text)
+    project = note.project if note else home if home and not home.is_default else None
+    is_general = note is None and paths.name_of(path) == paths.GENERAL
+    if is_general and project:
+        raise Forbidden(f"A run in {project.slug} cannot start the general note. Use another name.")
+    if note and not read_document(note.text).project:
+        project = None  # its folder says so
+    if project and not document.project:
+        text = with_property(text, "project", project.slug)
+    if note and (client := read_document(note.text).client) and not document.client:
+        text = with_property(text, "client", client)
+    return text
+
+
+def _require_same_ties(actor: Actor, wish: Draft) -> None:
+    home, client = actor.confined_to, wish.place.client.casefold()
+    if home and client not in ("", home.client.strip().casefold()):
+        raise Forbidden("A run cannot write a note for another project's client.")
+    if wish.note.version and wish.note.project not in (None, wish.place.project):
+        raise Forbidden("Only a person can take a note out of its project.")
+
+
+def _propose(actor: Actor, wish: Draft, *, kind: str, text: str) -> Note | NoteChange:
+    note, workspace, run = wish.note, wish.note.workspace, run_of_token(actor)
+    subject = note.pk if note.version else wish.place.project and wish.place.project.pk
+    fingerprint = digest(f"{kind}\n{subject}\n{paths.key_of(wish.path)}\n{text.strip()}")
+    same = workspace.note_changes.filter(digest=fingerprint)
+    if same.filter(status=Status.DISMISSED).exists():
+        raise Conflict("A reviewer dismissed this change.", code="dismissed")
+    source: dict[str, Any] = {"user": actor.user, "run_id": run.run_id if run else None}
+    if again := same.waiting().filter(**source).first():
+        return again
+    if workspace.note_changes.waiting().count() >= (most := settings.LIMITS.waiting_note_changes):
+        raise Conflict(f"{most} changes to notes already wait for review.", code="full")
+    change = workspace.note_changes.create(
+        kind=kind,
+        note=note if note.version else None,
+        version=note.version,
+        path=wish.path,
+        project=wish.place.project,
+        text=text,
+        digest=fingerprint,
+        agent=access.agent_of(actor),
+        from_project=actor.confined_to,
+        session=run.session if run else None,
+        **source,
+    )
+    journal.record(actor, "note.change_proposed", change, workspace_id=workspace.pk, kind=kind)
+    if rule := _rule_for(change):
+        with suppress(Refusal), transaction.atomic():  # what cannot be applied goes on waiting
+            return apply_change(SYSTEM, change, kept_by=rule)
+    return change
+
+
+def _rule_for(change: NoteChange) -> Rule | None:
+    """As for memory. No agent reads a change that waits, so none can be an echo."""
+    workspace = change.workspace
+    if workspace.memory_policy == MemoryPolicy.MANUAL:
+        return None
+    others = workspace.note_changes.waiting().filter(digest=change.digest).exclude(pk=change.pk)
+    by_members = others.filter(user__memberships__workspace=workspace).select_related("session")
+    if any(_are_independent(change, other) for other in by_members):
+        return Rule.CORROBORATED
+    return Rule.TRUSTED if workspace.memory_policy == MemoryPolicy.TRUSTING else None
+
+
+def _are_independent(one: NoteChange, other: NoteChange) -> bool:
+    if one.project_id is None and one.from_project_id == other.from_project_id:
+        return False
+    if one.user_id != other.user_id:
+        return True
+    if not (one.session and other.session) or one.session == other.session:
+        return False
+    pull = one.session.pull_request_id
+    return pull is None or pull != other.session.pull_request_id
