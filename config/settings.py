@@ -29,6 +29,7 @@ LIMITS = Limits(
 
 SANDBOX = environment.switch("WATCHKEEP_SANDBOX", default=True)
 SANDBOX_PATHS = environment.paths("WATCHKEEP_SANDBOX_PATHS")  # what sandboxes may read besides
+GIT_TOKEN_SOURCE = "agents.github.pulls.token_of"  # noqa: S105  (for memory, which lies below it)
 HARNESS_COMMANDS = environment.commands("WATCHKEEP_HARNESS_")  # by preset, in place of its own
 
 RECALL_BY_MEANING = environment.switch("WATCHKEEP_RECALL_BY_MEANING", default=True)

@@ -17,7 +17,7 @@ from sessions.models import PullRequestState
 from workspaces import journal
 from workspaces.access import one, require_system
 from workspaces.actions.tokens import set_run_ended
-from workspaces.actor import Actor
+from workspaces.actor import SYSTEM, Actor
 from workspaces.locks import lock
 
 CHANGING_FIELDS = (
@@ -52,6 +52,15 @@ def request_stop(actor: Actor, run: Run) -> None:
     send_needs_you(run)
     if run.is_managed:
         call_off(actor, Run.objects.queued().beside(run), reason="The work was stopped.")
+
+
+def hold(run: Run, *, reason: str) -> None:
+    """Part of finding that a managed run, or what follows it, cannot go on without a person."""
+    run.held_at, run.reason = timezone.now(), reason
+    run.save(update_fields=["held_at", "reason"])
+    needs_you.raise_flag(run.session)
+    journal.record(SYSTEM, "run.held", run, workspace_id=run.project.workspace_id)
+    send_needs_you(run)
 
 
 def call_off(actor: Actor, runs: QuerySet[Run], *, reason: str) -> None:

@@ -6,7 +6,6 @@ from rest_framework.response import Response
 
 from agents.access import get_run, get_run_to_report, messages_of
 from agents.actions.lifecycle import stop_run
-from agents.actions.messages import send_message
 from agents.actions.reporting import report
 from agents.api.runs import RunEndpoint
 from agents.api.serializers import (
@@ -16,6 +15,7 @@ from agents.api.serializers import (
     ReportSerializer,
     RunSerializer,
 )
+from agents.managed.questions import message_run
 from workspaces.api.endpoint import Endpoint
 
 
@@ -59,5 +59,5 @@ class Messages(Endpoint):
     )
     def post(self, request: Request, id: str) -> Response:
         run = get_run(self.actor, id)
-        message = send_message(actor=self.actor, run=run, **self.read(NewMessageSerializer))
+        message = message_run(actor=self.actor, run=run, **self.read(NewMessageSerializer))
         return Response(MessageSerializer(message).data, status=201)

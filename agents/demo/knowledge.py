@@ -7,6 +7,7 @@ from memory.context.actions import edit_context
 from memory.decisions.writing import write_decision
 from memory.models import DecisionStatus
 from memory.notebook.editing import edit_notebook
+from memory.notes.writing import write_note
 from workspaces.actor import Actor
 from workspaces.models import Project
 
@@ -28,6 +29,32 @@ NOTEBOOK = """\
 - Prices come from the catalogue. Never compute one in a template.
 - A change to checkout needs a test with a discount and one without."""
 
+NOTES = {
+    "Standards/Logging": """\
+---
+roles: [backend]
+tags: [operations]
+---
+Log one JSON object for each event, with the order's id and never the customer's name.
+
+## Levels
+`error` wakes someone, so use it only for what [[Deploying#Rolling back|a rollback]] could mend.
+""",
+    "Projects/shop/Deploying": """\
+---
+tags: [operations, runbook]
+---
+Every merge to `main` goes to staging. Production follows on weekdays, before 15:00.
+
+## Rolling back
+1. Promote the previous release.
+2. Check the [[Logging|logs]] for failed checkouts, and tell [[Refunds|payments]] of any.
+""",
+    "Projects/payments/Refunds": """\
+A refund is a new ledger entry that points at the charge. It follows [[Logging]]. #runbook
+""",
+}
+
 
 def write_knowledge(actor: Actor, projects: Mapping[str, Project]) -> None:
     shop, payments = projects["shop"], projects["payments"]
@@ -42,6 +69,8 @@ def write_knowledge(actor: Actor, projects: Mapping[str, Project]) -> None:
             pinned=pinned,
         )
     edit_notebook(actor=actor, project=shop, text=NOTEBOOK)
+    for path, text in NOTES.items():
+        write_note(actor=actor, workspace=shop.workspace, path=path, text=text)
     edit_context(
         actor=actor,
         project=payments,

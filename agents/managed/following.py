@@ -2,20 +2,17 @@
 
 from django.db import transaction
 from django.db.models import F
-from django.utils import timezone
 
-from agents.actions.lifecycle import call_off
+from agents.actions.lifecycle import call_off, hold
 from agents.actions.starting import session_for
+from agents.managed.questions import pass_on
 from agents.managed.queue import wake_workers
 from agents.managed.queueing import KINDS_ON_A_BRANCH, queue_run
 from agents.managed.requests import close_request
-from agents.models import AgentRequest, Pipeline, Run, RunSettings, Status
+from agents.models import AgentRequest, Pipeline, Question, Run, RunSettings, Status
 from agents.models.runs import KINDS_THAT_CHANGE_CODE
-from agents.notices import send_needs_you
-from sessions.actions import needs_you
 from sessions.actions.work import set_state
 from sessions.models import PullRequest, PullRequestState, ReviewVerdict, RunKind
-from workspaces import journal
 from workspaces.actor import SYSTEM, Actor
 from workspaces.errors import Conflict, Refusal
 
@@ -32,7 +29,10 @@ def follow(run: Run) -> None:
         unwanted = unwanted.filter(request__is_handoff=False)
     call_off(SYSTEM, unwanted, reason="The run that asked for it has ended.")
     if request and not request.is_handoff:
-        close_request(request)
+        if question := Question.objects.filter(request=request, answered_at=None).first():
+            pass_on(question)
+        else:
+            close_request(request)
         return
 
     pull = run.pull_request
@@ -47,7 +47,7 @@ def follow(run: Run) -> None:
             if request or run.kind in KINDS_ON_A_BRANCH:
                 _go_on(run)
     except Refusal as refusal:
-        _hold(run, reason=refusal.message)
+        hold(run, reason=refusal.message)
 
 
 def _go_on(run: Run) -> None:
@@ -98,11 +98,3 @@ def _count_revision(pipeline: Pipeline, *, run: Run, most: int) -> None:
         trouble = run.reason or "It still needs changes."
         raise Conflict(f"{trouble} The project's limit of revisions ({most}) is reached.")
     Pipeline.objects.filter(pk=pipeline.pk).update(revisions=F("revisions") + 1, approved_commit="")
-
-
-def _hold(run: Run, *, reason: str) -> None:
-    run.held_at, run.reason = timezone.now(), reason
-    run.save(update_fields=["held_at", "reason"])
-    needs_you.raise_flag(run.session)
-    journal.record(SYSTEM, "run.held", run, workspace_id=run.project.workspace_id)
-    send_needs_you(run)

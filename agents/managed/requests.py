@@ -27,8 +27,6 @@ def ask(*, actor: Actor, run: Run, agent: str, text: str, is_handoff: bool) -> A
     require_control(actor, run)
     text = mask_secrets(checked_text(text, what="request", limit=settings.LIMITS.task_chars))
     run = locked(run)
-    if run.is_stopping or not run.is_under_way:
-        raise Conflict("This run has been stopped.")
     fellows = run.project.workspace.agents.startable().exclude(pk=run.agent_id or 0)
     fellow = fellows.filter(name__iexact=agent).first()
     if fellow is None:
@@ -36,8 +34,7 @@ def ask(*, actor: Actor, run: Run, agent: str, text: str, is_handoff: bool) -> A
         raise Invalid(f"No fellow agent has that name. Those that can be asked: {names}.")
     if same := run.requests.filter(run__agent=fellow, run__prompt=text, is_handoff=is_handoff):
         return same[0]
-    if run.requests.count() >= (most := settings.LIMITS.requests_per_run):
-        raise Conflict(f"A run makes at most {most} requests. Go on with what you know.")
+    require_room(run)
 
     for_its_person, session = Actor(run.user, agent_in=run.project), run.session
     if not is_handoff:
@@ -46,6 +43,14 @@ def ask(*, actor: Actor, run: Run, agent: str, text: str, is_handoff: bool) -> A
         for_its_person, session, kind=RunKind.ANSWER, prompt=text, agent=fellow, task=run.task
     )
     return AgentRequest.objects.create(asker=run, run=serving, is_handoff=is_handoff)
+
+
+def require_room(run: Run) -> None:
+    if run.is_stopping or not run.is_under_way:
+        raise Conflict("This run has been stopped.")
+    made = run.requests.count() + run.questions.filter(request=None).count()
+    if made >= (most := settings.LIMITS.requests_per_run):
+        raise Conflict(f"A run makes at most {most} requests. Go on with what you know.")
 
 
 @transaction.atomic

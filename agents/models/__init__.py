@@ -10,7 +10,7 @@ from agents.models.machines import DeviceRequest, Machine
 from agents.models.messages import Message, MessageState
 from agents.models.pipelines import Diff, Pipeline, RunSettings
 from agents.models.plans import ProposedTask
-from agents.models.requests import AgentRequest
+from agents.models.requests import AgentRequest, Question
 from agents.models.runs import Origin, ReportReceipt, Run, SeenCall, State, Status, Step
 from agents.models.trials import Trial
 
@@ -31,6 +31,7 @@ __all__ = [
     "Origin",
     "Pipeline",
     "ProposedTask",
+    "Question",
     "ReportReceipt",
     "Run",
     "RunSettings",

@@ -204,6 +204,11 @@ class Run(models.Model):
         return self.is_managed and self.status == Status.STARTING
 
     @property
+    def has_a_question(self) -> bool:
+        """For a person. Nothing else holds a run while it works."""
+        return self.held_at is not None and self.takes_messages
+
+    @property
     def activity(self) -> str:
         return ACTIVITIES[self.kind]
 

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from agents.models import AgentRequest, Check, Diff, Job, Message, ProposedTask, Run, Step
+from agents.models import AgentRequest, Check, Diff, Job, Message, ProposedTask, Question, Run, Step
 from memory.models import Decision, Evidence, Memory, Note
 from sessions import live
 from sessions.models import Entry, PullRequest, Review, Session, Task
@@ -75,6 +75,7 @@ def _places(project: Project) -> list[tuple[QuerySet[Any], tuple[str, ...], str]
         (Job.objects.filter(run__project=project), ("assignment",), "run__session"),
         (Check.objects.filter(run__project=project), ("command", "output"), "run__session"),
         (AgentRequest.objects.filter(run__project=project), ("answer",), "run__session"),
+        (Question.objects.filter(asker__project=project), ("text",), "asker__session"),
         (ProposedTask.objects.filter(run__project=project), described, "run__session"),
         (Step.objects.filter(run__project=project), ("text",), "run__session"),
         (Message.objects.filter(session__project=project), ("text",), "session"),

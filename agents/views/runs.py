@@ -10,13 +10,14 @@ from django.views.decorators.http import require_POST, require_safe
 
 from agents.access import get_run, messages_of, require_messenger
 from agents.actions.lifecycle import stop_run
-from agents.actions.messages import send_message
 from agents.forms import MessageForm
+from agents.managed.questions import message_run
 from agents.models import AgentRequest, Run
 from agents.models.runs import KINDS_WITHOUT_A_MODEL
 from agents.work.forms import PlanForm
 from agents.work.plans import proposals_of, require_planner, settle_plan
 from agents.work.prompts import prompt_of
+from memory.briefings.text import notes_given
 from memory.models import Memory
 from sessions.costs import add_usage
 from workspaces.web.forms import posted, refusals_on
@@ -46,7 +47,7 @@ def message(request: Request, run: UUID) -> HttpResponse:
     form, sent = MessageForm(request.POST), None
     if form.is_valid():
         with refusals_on(form):
-            sent = send_message(actor=request.actor, run=found, **form.cleaned_data)
+            sent = message_run(actor=request.actor, run=found, **form.cleaned_data)
     if request.htmx:
         context = {"run": found, "sent": sent, "refused": None if sent else form}
         return render(request, "agents/message_form.html", context)
@@ -82,6 +83,7 @@ def _page(
         "run_messages": messages_of(run),
         "refused": refused,
         "prompt": prompt_of(request.actor, run),
+        "notes": notes_given(request.actor, run.briefing),
         "too_large": run.briefing.too_large.visible_to(request.actor),
         "learned": Memory.objects.visible_to(request.actor).filter(sources__run_id=run.pk),
         "can_change": request.actor.can_write(run.project),
@@ -101,6 +103,7 @@ def _of_managed(request: Request, run: Run, *, plan_form: PlanForm | None) -> di
         "has_a_model": run.kind not in KINDS_WITHOUT_A_MODEL,
         "checks": run.checks.all(),
         "requests": requests.filter(asker=run),
+        "questions": run.questions.filter(passed_on_at__isnull=False),
         "served": served,
         "asker": served and visible.filter(requests=served).select_related("agent").first(),
         "proposals": proposals,

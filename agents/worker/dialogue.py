@@ -11,6 +11,7 @@ from django.db import close_old_connections
 
 from agents.actions.messages import queued_for
 from agents.managed.outcomes import note_job
+from agents.managed.questions import for_a_person
 from agents.models import Message
 from agents.sandbox import Sandbox
 from agents.worker import prompts
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result")
 
+A_PERSON = "a person"
 TICK_SECONDS = 0.1
 MAIL_SECONDS = 0.4
 GREETING_SECONDS = 120
@@ -104,22 +106,30 @@ class Dialogue:
             self._work.reporter.add(entries=news.entries, steps=news.steps, usage=news.usage)
 
     def _hear_out(self, reply: str) -> str:
-        """Further turns, until no message waits and no fellow agent owes an answer."""
-        questions = self._work.run.requests.filter(is_handoff=False, answer="", run__ended_at=None)
-        is_waiting = False
+        """Further turns, until no message waits and nobody owes it an answer."""
+        announced = ""
         while True:
-            is_owed = questions.exists()  # before the mail, in which its answer would be
+            awaited = self._awaited()  # before the mail, in which the answer would be
             if mail := self._mail():
                 text = "\n\n".join(map(prompts.message, mail))
-                reply, is_waiting = self._turn(text, mail=mail) or reply, False
-            elif not is_owed:
+                self._work.reporter.add(waiting=False)
+                reply, announced = self._turn(text, mail=mail) or reply, ""
+            elif not awaited:
                 return reply
             else:
-                if not is_waiting:
-                    self._work.step("Waiting for a fellow agent's answer")
-                is_waiting = True
+                if awaited != announced:
+                    step = f"Waiting for {awaited}'s answer"
+                    self._work.reporter.add(steps=[step], waiting=awaited == A_PERSON)
+                announced = awaited
                 time.sleep(MAIL_SECONDS)
                 self._work.watch.check()
+
+    def _awaited(self) -> str:
+        """In the order in which a question passes from one to the other."""
+        run = self._work.run
+        asked = run.requests.filter(is_handoff=False, answer="", run__ended_at=None)
+        fellow = "a fellow agent" if asked.exists() else ""
+        return A_PERSON if for_a_person(run).exists() else fellow
 
     def _turn(self, text: str, *, mail: Sequence[Message] = ()) -> str:
         self._work.watch.check_now()

@@ -110,6 +110,21 @@ def answer(run: Run, *, asker: Run | None) -> str:
     )
 
 
+def question(run: Run, *, asker: Run) -> str:
+    return _joined(
+        "# Your assignment",
+        f"You are the lead, and the agent {asker.agent} waits for you to settle a question. Look "
+        f"in the notes, in memory and in the code. {READ_ONLY}",
+        "If you can tell, call the tool `answer_request` of the `watchkeep` MCP server, and name "
+        "the note in which the answer belongs. Do not guess at what only a person can decide: "
+        "call `pass_to_person` instead.",
+        "## The question",
+        _quoted(run.prompt),
+        "## What it is working on",
+        _quoted(asker.prompt),
+    )
+
+
 def failed_setup(result: Check) -> str:
     return _joined("## The project's setup script failed in this clone", _output(result))
 
@@ -132,6 +147,8 @@ def _how_to_change(run: Run, checkout: Checkout, *, rules: RunSettings) -> str:
         f"{checkout.base}. Commit your work here. You cannot push: Watchkeep does, when your turn "
         "ends, and it commits whatever else is left in the folder and is not ignored."
     ]
+    if run.kind != RunKind.ANSWER:
+        lines.append("For what you cannot find out or decide, there is the tool `ask_question`.")
     if rules.checks:
         lines += ["These checks must pass:", _quoted("\n".join(rules.checks))]
     fellows = run.project.workspace.agents.startable().exclude(pk=run.agent_id or 0)

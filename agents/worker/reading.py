@@ -38,7 +38,13 @@ def answer(work: Work) -> str:
     request = AgentRequest.objects.filter(run=work.run).first()
     asker = request.asker if request else None
     with _looking(work, pull=(asker or work.run).pull_request) as talk:
-        hand_in_answer(work, talk.begin(prompts.answer(work.run, asker=asker)))
+        if asker and hasattr(request, "question"):  # a last message might be "I do not know"
+            talk.begin(prompts.question(work.run, asker=asker))
+            open_questions = asker.questions.filter(answered_at=None, passed_on_at=None)
+            unsettled = open_questions.filter(request=request)
+            _insist(talk, on=lambda: not unsettled.exists(), what="answer", tool="answer_request")
+        else:
+            hand_in_answer(work, talk.begin(prompts.answer(work.run, asker=asker)))
     return ""
 
 

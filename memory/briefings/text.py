@@ -114,7 +114,7 @@ def item_text(item: BriefingItem) -> str:
     if item.reason in OF_NOTES:
         return _note_text(item)
     if item.note:
-        return _barred(item.note.text)
+        return barred(item.note.text)
     if item.context:
         if item.reason == Reason.USES:
             addresses = "; ".join(item.context.environments.splitlines())
@@ -149,10 +149,10 @@ def _note_text(item: BriefingItem) -> str:
         return "- (Removed: this note has been deleted.)"
     if item.reason == Reason.NAMED_NOTE:
         return NOT_SHOWN + item.note.path
-    return f"- The note {item.note.path}:\n{_barred(body_of(item.note.text).strip())}"
+    return f"- The note {item.note.path}:\n{barred(body_of(item.note.text).strip())}"
 
 
-def _barred(text: str) -> str:
+def barred(text: str) -> str:
     return "\n".join(f"| {line}".rstrip() for line in text.splitlines())
 
 

@@ -4,6 +4,7 @@ import tempfile
 from pathlib import Path
 
 from django.conf import settings
+from django.utils.module_loading import import_string
 
 from memory.repository.reaching import bare_environment, list_branches, reach
 from memory.repository.reading.commit import read_commit
@@ -23,7 +24,8 @@ def fetch(project: Project) -> Reading:
             most_bytes=limits.fetch_bytes,
         )
         bare.run("init", "--bare", "--quiet", "--template=")
-        with reach(project, git=bare) as git:
+        token = import_string(settings.GIT_TOKEN_SOURCE)(project)
+        with reach(project, git=bare, token=token) as git:
             branch = _download(git)
             commit = git.text("rev-parse", "--verify", "refs/heads/read^{commit}").strip()
             key = project.remote_key

@@ -5,7 +5,7 @@ from typing import Any
 from django.conf import settings
 
 from agents.actions.reviews import submit_review
-from agents.managed import requests
+from agents.managed import questions, requests
 from agents.managed.proposals import propose_tasks
 from agents.mcp.tools.shape import Caller, Tool, string
 from sessions.models import ReviewVerdict, RunKind
@@ -14,6 +14,14 @@ from workspaces.credentials import digest
 from workspaces.errors import Conflict
 
 LIMITS = settings.LIMITS
+HOW_IT_COMES = (
+    "The answer will come as a message. Go on with what does not depend on it, then end your "
+    "turn: the run waits for the answer."
+)
+NOTE = string(
+    "For the lead: the note in which the answer is saved, by name or path. It is made for this "
+    "project if it is missing. Default: Answers."
+)
 VERDICTS = [ReviewVerdict.APPROVE.value, ReviewVerdict.REQUEST_CHANGES.value]
 
 
@@ -37,8 +45,16 @@ class Request(Body):
     text = Text()
 
 
-class Answer(Body):
+class Words(Body):
     text = Text()
+
+
+class NamedNote(Body):
+    note = Text(required=False, allow_blank=True)
+
+
+class Answer(Words, NamedNote):
+    pass
 
 
 def review(caller: Caller, **verdict: Any) -> str:
@@ -62,10 +78,7 @@ def plan(caller: Caller, tasks: list[dict[str, str]]) -> str:
 
 def ask_agent(caller: Caller, **request: str) -> str:
     requests.ask(actor=caller.actor, run=caller.own_run, is_handoff=False, **request)
-    return (
-        "Asked. The answer will come as a message. Go on with what does not depend on it, then "
-        "end your turn: the run waits for the answer."
-    )
+    return f"Asked. {HOW_IT_COMES}"
 
 
 def hand_off(caller: Caller, **request: str) -> str:
@@ -73,9 +86,21 @@ def hand_off(caller: Caller, **request: str) -> str:
     return "Handed off. That agent starts on this branch once your run has ended."
 
 
-def answer_request(caller: Caller, text: str) -> str:
-    requests.answer(actor=caller.actor, run=caller.own_run, text=text)
-    return "Your answer is passed on. You can end your turn."
+def ask_question(caller: Caller, text: str) -> str:
+    question = questions.ask_question(actor=caller.actor, run=caller.own_run, text=text)
+    if question.answered_at:
+        return "That has been answered, in a message to you."
+    return f"Asked {'a person' if question.passed_on_at else 'the lead'}. {HOW_IT_COMES}"
+
+
+def answer_request(caller: Caller, **answer: str) -> str:
+    fate = questions.answer_as_agent(actor=caller.actor, run=caller.own_run, **answer)
+    return " ".join(filter(None, ["Your answer is passed on.", fate, "You can end your turn."]))
+
+
+def pass_to_person(caller: Caller, note: str = "") -> str:
+    questions.decline_question(actor=caller.actor, run=caller.own_run, note=note)
+    return "A person is asked. You can end your turn."
 
 
 TOOLS = {
@@ -117,6 +142,15 @@ TOOLS = {
             }
         },
     ),
+    "ask_question": Tool(
+        act=ask_question,
+        kinds=requests.KINDS_THAT_ASK,
+        description="Ask what you cannot find in the code, notes or memory, and should not decide "
+        "alone. It goes to the team's lead agent, or else to a person.",
+        arguments=Words,
+        required=("text",),
+        properties={"text": string("The question in its first line, and then what bears on it.")},
+    ),
     "ask_agent": Tool(
         act=ask_agent,
         kinds=requests.KINDS_THAT_ASK,
@@ -141,6 +175,16 @@ TOOLS = {
         description="Answer the fellow agent whose question or handoff you are serving.",
         arguments=Answer,
         required=("text",),
-        properties={"text": string(f"In {requests.ANSWER_CHARS:,} characters at most.")},
+        properties={
+            "text": string(f"In {requests.ANSWER_CHARS:,} characters at most."),
+            "note": NOTE,
+        },
+    ),
+    "pass_to_person": Tool(
+        act=pass_to_person,
+        kinds=(RunKind.ANSWER,),
+        description="For the lead: leave the question that you were asked to a person.",
+        arguments=NamedNote,
+        properties={"note": NOTE},
     ),
 }

@@ -95,7 +95,7 @@ def test_only_its_worker_reports_a_managed_run_and_only_its_kind_has_its_tools(d
     for caller in (desk.cast.member, Api(claimed.agent_token)):
         caller.post(f"/runs/{run.pk}/report", {"status": "stopped"}, expect=403)
     extra = tools_of(claimed.agent_token) - tools_of(desk.cast.member.token)
-    assert extra == {"ask_agent", "hand_off"}
+    assert extra == {"ask_question", "ask_agent", "hand_off"}
 
 
 def test_stop_ends_a_queued_run_at_once_with_those_behind_it(desk):
