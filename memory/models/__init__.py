@@ -2,6 +2,7 @@ from memory.models.briefings import Briefing, BriefingItem, Reason, Recall
 from memory.models.context import Context, ContextVersion
 from memory.models.decisions import Decision, DecisionCounter, DecisionStatus
 from memory.models.memories import Kind, Memory, Origin, Rule, Status, Version, WriteReceipt
+from memory.models.note_terms import NoteTerms
 from memory.models.notes import Folder, Note, NoteChange, NoteVersion, Reference
 from memory.models.repositories import Repository
 from memory.models.sources import Evidence, Source
@@ -21,6 +22,7 @@ __all__ = [
     "Memory",
     "Note",
     "NoteChange",
+    "NoteTerms",
     "NoteVersion",
     "Origin",
     "Reason",

@@ -50,7 +50,7 @@ def without_prefix(text: str, project: Project | None) -> str:
 
 def lines_among(memories: MemoryQuerySet, *, agent: Agent) -> list[Line]:
     """What the agent and those that share its memory learned, the newest first."""
-    sources = _learnings().filter(agent__in=agent.circle(), memory__in=memories.for_agent(agent))
+    sources = learnings().filter(agent__in=agent.circle(), memory__in=memories.for_agent(agent))
     rows = sources.order_by("id").values_list(
         "memory", "memory__text", "created_at", "task_key", "memory__audience"
     )
@@ -77,20 +77,20 @@ def lines_of(actor: Actor, note: Note) -> list[Line]:
 def show_in_notes(memory: Memory) -> None:
     """Part of keeping a memory, or of adding a source to one that is kept."""
     if memory.status == Status.KEPT:
-        for source in _learnings().filter(memory=memory).select_related("agent"):
+        for source in learnings().filter(memory=memory).select_related("agent"):
             _require_note(source.agent, memory.project)
 
 
 def keep_learning_notes(agent: Agent) -> None:
     """Part of moving or deleting the agent's notes, or of changing whom it shares with."""
-    sources = _learnings().filter(agent__in=agent.circle(), memory__status=Status.KEPT)
+    sources = learnings().filter(agent__in=agent.circle(), memory__status=Status.KEPT)
     scopes = set(sources.values_list("memory__project", flat=True))
     projects = Project.objects.in_bulk(scopes - {None})
     for scope in scopes:
         _require_note(agent, projects.get(scope))
 
 
-def _learnings() -> QuerySet[Source]:
+def learnings() -> QuerySet[Source]:
     return Source.objects.filter(
         origin=Origin.LEARNED,
         agent__isnull=False,

@@ -5,10 +5,11 @@ from itertools import islice
 
 from django.conf import settings
 
-from memory.models import Folder, Note, Reference
+from memory.models import Folder, Note, NoteTerms, Reference
 from memory.notes import belonging, paths, wikilinks
 from memory.notes.properties import Document, read_document
 from memory.notes.resolving import name_in
+from memory.notes.terms import terms_of_note
 from workspaces.inserting import insert_rows
 from workspaces.models import Agent, User, Workspace
 
@@ -59,6 +60,7 @@ def index(note: Note) -> None:
         rows += [Reference(note=note, kind=kind, name=n) for n in _some(map(paths.key_of, names))]
     note.references.all().delete()
     insert_rows([row for row in rows if len(row.name) <= LONGEST_NAME])
+    NoteTerms(note_id=note.pk, **terms_of_note(path=note.path, text=note.text)).save()
 
 
 def _some(names: Iterable[str]) -> Iterable[str]:

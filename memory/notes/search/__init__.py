@@ -1,0 +1,3 @@
+from memory.notes.search.searching import Hit, search_notes
+
+__all__ = ["Hit", "search_notes"]
