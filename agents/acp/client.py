@@ -17,7 +17,7 @@ from acp.connection import Connection
 from pydantic import BaseModel
 
 from agents.acp import offers
-from agents.acp.errors import AgentError, Closed, NeedsKey, Refused
+from agents.acp.errors import AgentError, Closed, NeedsKey, Refused, UnknownModel
 from agents.acp.news import Recorder
 from agents.acp.permissions import Permit
 from agents.acp.pipes import SHOWN_CHARS, Pipes
@@ -144,7 +144,7 @@ class Client:
             listed = [*map(self._label, choice.names)]
             if (more := len(listed) - LISTED_MODELS) > 0:
                 listed[LISTED_MODELS:] = [f"and {more:,} more"]
-            raise AgentError(
+            raise UnknownModel(
                 f"The agent does not offer the model “{self._label(model)}”. "
                 f"It offers: {', '.join(listed)}."
             )

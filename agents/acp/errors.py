@@ -16,6 +16,10 @@ class NeedsKey(AgentError):
         )
 
 
+class UnknownModel(AgentError):
+    """Its message names models."""
+
+
 class Closed(AgentError):
     def __init__(self) -> None:
         super().__init__("The conversation with the agent was closed.")

@@ -4,7 +4,7 @@ import logging
 import threading
 from contextlib import suppress
 
-from agents.acp.errors import AgentError
+from agents.acp.errors import AgentError, UnknownModel
 from agents.github.pulls import GitHubError
 from agents.managed.claiming import Claim, fail_run
 from agents.managed.outcomes import note_job
@@ -24,6 +24,7 @@ from workspaces.roles import ProjectRole
 
 EXPLAINED = (Failed, AgentError, GitError, GitHubError, SandboxError, Refusal)
 UNEXPLAINED = "Watchkeep itself failed. The server's log has the cause."
+NO_SUCH_MODEL = "The agent does not offer this run's model. Its Test button lists those it does."
 
 logger = logging.getLogger(__name__)
 
@@ -61,6 +62,8 @@ def _ending_of(claim: Claim, *, watch: Watch, reporter: Reporter) -> dict[str, s
         return {"status": Status.DONE, "summary": KINDS[run.kind](work)}
     except Stopped:
         return {"status": Status.STOPPED}
+    except UnknownModel:  # every reader sees the reason, but only members see models
+        return {"status": Status.FAILED, "reason": NO_SUCH_MODEL}
     except EXPLAINED as error:
         note_job(run, code_at_fault=isinstance(error, CodeAtFault))
         return {"status": Status.FAILED, "reason": work.mask(str(error)) if work else str(error)}

@@ -149,6 +149,15 @@ def test_a_run_whose_person_has_lost_their_role_does_not_start(rig):
     assert "write role" in fresh(run).reason
 
 
+def test_the_failure_of_an_unknown_model_names_no_model_to_a_non_member(rig):
+    rig.script({}, models=["model-offered"])
+    run = rig.start("chat", prompt="Hello", model="model-chosen")
+    rig.work()
+    page = rig.cast.outsider.read(f"/runs/{run.pk}/")
+    assert "does not offer" in page
+    assert not any(model in page for model in ("model-offered", "model-chosen"))
+
+
 def test_erasing_a_leaked_string_reaches_all_that_a_run_left(rig):
     rig.project.tasks.create(key="WEB-1", title="Leak", description=PHRASE)
     rig.set(checks=["cat a; false"], most_revisions=0)
