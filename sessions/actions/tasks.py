@@ -11,7 +11,7 @@ from django.utils import timezone
 from sessions.models import Task
 from sessions.models.work import validate_task_key
 from workspaces import journal
-from workspaces.access import one, require_project_role, require_user
+from workspaces.access import one, require_person, require_project_role, require_user
 from workspaces.actor import Actor
 from workspaces.credentials import digest
 from workspaces.errors import Conflict, Forbidden, Invalid
@@ -67,6 +67,7 @@ def update_task(
     done: bool | None = None,
 ) -> Task:
     project = task.project
+    require_person(actor)
     require_task_writer(actor, project)
     title = None if title is None else _title(title)
     description = description and _description(description)
