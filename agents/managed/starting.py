@@ -91,7 +91,7 @@ def _require_sense(
     if kind in KINDS_ON_A_PULL_REQUEST and pull is None:
         raise Invalid(f"A {kind} run needs a pull request.", field="pull_request")
     if kind not in KINDS_ON_A_PULL_REQUEST and not prompt:
-        raise Invalid("Say what the agent should do.", field="prompt")
+        raise Invalid("Say what the agent should do, in a prompt.", field="prompt")
     if kind in KINDS_ON_A_BRANCH and session.private:
         raise Conflict("A run on a branch cannot be private: its pull request is shared.")
     if actor.is_agent and session.shows_needs_you:

@@ -28,7 +28,13 @@ class PanelSerializer(serializers.Serializer[Panel]):
     run = serializers.UUIDField(source="run.pk", allow_null=True, help_text="Under way, or latest.")
     session = serializers.UUIDField(source="run.session_id", allow_null=True)
     seconds = serializers.SerializerMethodField(help_text="Of all its runs.")
-    usage = TotalSerializer(allow_null=True, help_text="Null for non-members.")
+    usage = TotalSerializer(required=False, help_text="Absent for non-members, and before any run.")
+
+    def to_representation(self, instance: Panel) -> dict[str, Any]:
+        shown = super().to_representation(instance)
+        if instance.usage is None:
+            del shown["usage"]
+        return shown
 
     def get_seconds(self, panel: Panel) -> int:
         return int(panel.elapsed.total_seconds())
