@@ -21,6 +21,41 @@ acme.provider_keys.create(
     balances=[dict(currency="USD", left=5, limit=20)], read_at=now, tried_at=now,
 )
 """
+# Runs that have ended and a connection that has nothing due, so the server's worker stays idle.
+WORKERS_PART = f"""
+from django.utils import timezone
+from agents.models import *
+from workspaces.encryption import Secret
+from workspaces.models import Agent, Project
+
+long, name, head, now = "{LONG}", "{NAME}", "a" * 40, timezone.now()
+web, api = (Project.objects.get(slug=slug) for slug in ("web", "api"))
+agent, pull = Agent.objects.get(name="backend"), web.pull_requests.get(number=10)
+task = web.tasks.get(key="WEB-1")
+web.pull_requests.filter(pk=pull.pk).update(head=head, description=long, task=task)
+Pipeline.objects.create(pull_request=pull, agent=agent)
+Diff.objects.create(
+    pull_request=pull, head=head, files=[dict(path=name, added=1, removed=1)],
+    text=f"diff --git a/{{name}} b/{{name}}\\n@@ -1 +1 @@\\n-a\\n+{{long}}\\n",
+)
+plan, checks = task.runs.order_by("started_at")
+task.runs.update(origin="managed", reason=long)
+for run in (plan, checks):
+    Job.objects.create(run=run, branch=name, commit=head, instructions=long, assignment=long)
+plan.proposed_tasks.create(title=name, description=long)
+AgentRequest.objects.create(asker=plan, run=checks, answer=long)
+for code in (0, 1):
+    checks.checks.create(command=long, exit_code=code, seconds=1, output=long)
+Trial.objects.create(
+    agent=agent, user=plan.user, started_at=now, ended_at=now, program=name, model=name,
+    models_offered=[name], steers=True, reply=long,
+)
+GitHubConnection.objects.create(
+    project=api, token=Secret.of("made-up"), webhook_secret=Secret.of("made-up"), repository=name,
+    account_login=name[:100], web_url="/", last_error=long, last_error_at=now,
+)
+GitHubAccount.objects.create(workspace=api.workspace, github_id=1, login=name[:39], user=plan.user)
+"""
 
 
 def attached_run(server):
@@ -121,6 +156,28 @@ def spend_pages(server):
     ]
 
 
+def managed_pages(server):
+    owner, dev = server.api(server.tokens["owner"]), server.dev
+    owner.patch("/workspaces/acme/agents/1", {"harness": "gemini", "model": NAME, "lead": True})
+    owner.patch(f"{WEB}/run-settings", {"checks": [LONG]})
+    for place, secret in (("/workspaces/acme", True), (WEB, False)):
+        owner.call("PUT", f"{place}/variables/{NAME[:100]}", {"value": LONG, "secret": secret})
+    dev.post(f"{WEB}/tasks", {"key": "WEB-1", "title": NAME, "description": LONG})
+    dev.call("PUT", f"{WEB}/pulls/10", {"title": NAME, "branch": NAME, "state": "ready"})
+    dev.post(f"{WEB}/pulls/10/reviews", {"verdict": "request_changes", "text": LONG})
+    plan = dev.start(kind="plan", task="WEB-1", agent="backend")
+    checks = dev.start(kind="checks", task="WEB-1", pull_request=10)
+    for run in (plan, checks):
+        run.report(status="done")
+    server.command("shell", "-c", WORKERS_PART).check_returncode()
+    in_web = ("tasks", "tasks/WEB-1", "new-task", "new-run", "pulls", "pulls/10", "github")
+    return [
+        *(f"/p/acme/web/{name}/" for name in (*in_web, "secrets", "secrets/2", "settings/runs")),
+        *("/w/acme/ready/", "/w/acme/agents/1/", "/w/acme/secrets/", "/p/acme/api/github/"),
+        *(f"{plan.path}/", f"{checks.path}/"),
+    ]
+
+
 @pytest.fixture(scope="module")
 def addresses(server):
     memory = server.dev.remember(f"Use `pnpm` {LONG}", pinned=True)
@@ -152,6 +209,7 @@ def addresses(server):
         *knowledge,
         *history_pages(server),
         *spend_pages(server),
+        *managed_pages(server),
         *("/w/acme/settings/memory/", "/w/acme/settings/data/", "/w/acme/agents/1/delete/"),
         *("/p/acme/web/data/", "/p/acme/web/delete/", "/new-workspace/"),
         *("/w/acme/machines/", f"/connect/{code['user_code']}/"),
@@ -198,4 +256,4 @@ def test_pages_pass_axe_and_fit_the_screen(page, addresses, scheme, width):
 def test_the_api_reference_draws_the_schema(page):
     page.goto("/api/v1/docs")
 
-    expect(page.get_by_text("Start a reported run")).to_be_visible()
+    expect(page.get_by_text("Start a run", exact=True)).to_be_visible()

@@ -1,9 +1,11 @@
 from contextlib import ExitStack
 
 import pytest
+from django.test import override_settings
 
 from tests.cast import make_cast
 from tests.everywhere.database import undone
+from tests.everywhere.github import answering_for_github
 from tests.everywhere.world import World
 
 
@@ -24,7 +26,8 @@ class Stage(ExitStack):
 @pytest.fixture(scope="package")
 def stage(django_db_setup, django_db_blocker):
     stage = Stage()
-    yield stage
+    with override_settings(SANDBOX=False), answering_for_github():  # runs are only queued here
+        yield stage
     with django_db_blocker.unblock():
         stage.close()
 

@@ -87,7 +87,11 @@ def _add_documents(n, run, project, given_to):
     notebook = run.project.notes.get()
     notebook.versions.create(number=100 + n, text=f"Line {n}", editor=run.user, agent=run.agent)
     project.notes.create(
-        workspace=project.workspace, path=project.slug, is_notebook=True, text="Hi"
+        workspace=project.workspace,
+        path=project.slug,
+        key=project.slug,
+        is_notebook=True,
+        text="Hi",
     )
 
     version = ContextVersion.objects.create(project=project, stack="Go", environments="live")

@@ -65,7 +65,8 @@ def _add_documents(world, project):
     }
     admin.call("PUT", f"/repos/{place}/context", context | {"uses": USES.get(place, [])})
     if project.ids["slug"] in USES["acme/web"]:  # a run is told the addresses of what it uses
-        world.excused.add((context["environments"], "run", "GET /api/v1/runs/{run}/briefing"))
+        for part in ("briefing", "prompt"):
+            world.excused.add((context["environments"], "run", f"GET /api/v1/runs/{{run}}/{part}"))
 
 
 def _add_accepted_decision(world, project):

@@ -14,6 +14,7 @@ class Right(Flag):
     WORKSPACE_ADMIN = auto()
     INSIDER = auto()  # membership, or write access
     OWNER = auto()  # it is theirs, or acts for them
+    REPORTER = auto()  # ownership of a run that no worker reports
     TRUST = auto()  # ownership, or membership where teammates may message
     SIGNED_IN = auto()
     PERSON = auto()  # no agent's token
@@ -57,11 +58,12 @@ class Thing:
     owner: str = ""
     seen_with: Right = NOTHING  # what seeing it takes, besides seeing its place
     open_to_teammates: bool = True  # an attached run is not, until its owner says so
+    managed: bool = False
 
     def rights_of(self, caller):
         held = _held_anywhere(caller) | _held_in(self.place, caller)
         if self.owner == ("member" if caller in TOKENS else caller):
-            held |= Right.OWNER
+            held |= Right.OWNER if self.managed else Right.OWNER | Right.REPORTER
         if Right.OWNER in held or (Right.MEMBERSHIP in held and self.open_to_teammates):
             held |= Right.TRUST
         if caller == "run" and self.name == "web run":

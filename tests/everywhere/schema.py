@@ -5,7 +5,7 @@ from functools import cache
 
 from drf_spectacular.generators import SchemaGenerator
 
-from agents.mcp.protocol import LISTING
+from agents.mcp.tools import TOOLS, managed
 
 
 @cache
@@ -33,14 +33,10 @@ def query_parameters(route):
     return {each["name"]: resolved(each["schema"]) for each in parameters if each["in"] == "query"}
 
 
-@cache
-def tool_shapes():
-    return {tool.name: tool.input_schema for tool in LISTING.tools}
-
-
 def body_shape(route):
     if route.tool:
-        return tool_shapes()[route.tool]
+        tool = (TOOLS | managed.TOOLS)[route.tool]
+        return {"type": "object", "properties": tool.properties, "required": tool.required}
     body = operation(route).get("requestBody")
     return body and resolved(body["content"]["application/json"]["schema"])
 

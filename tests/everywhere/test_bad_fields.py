@@ -60,7 +60,7 @@ def test_an_extreme_value_is_stored_or_refused(world, route):
 def test_an_unknown_field_is_ignored_whatever_its_name(world, route):
     body = route.body | dict.fromkeys(["actor", "a\x00b", "a\ud800b", ""], "x")
 
-    assert world.send(route, body=body).status_code in (200, 201, 204)
+    assert world.send(route, body=body).status_code in (200, 201, 202, 204)
 
 
 START = {"kind": "plan", "prompt": "Go", "pull_request": 9, "task": "WEB-9"}

@@ -7,7 +7,7 @@ import pytest
 from tests.connector_calls import rpc
 from tests.everywhere.answers import assert_refused, tool_error
 from tests.everywhere.database import nothing_stored, undone
-from tests.everywhere.routes import TOOLS
+from tests.everywhere.routes import SANDBOX_TOOLS, TOOLS
 from tests.everywhere.schema import body_shape
 from tests.everywhere.values import (
     BROKEN_BODIES,
@@ -18,7 +18,7 @@ from tests.everywhere.values import (
 )
 
 REMEMBER = TOOLS[0]
-WITH_ARGUMENTS = [route for route in TOOLS if route.body]
+WITH_ARGUMENTS = [route for route in TOOLS + SANDBOX_TOOLS if route.body]
 WRONG_MESSAGES = [
     {},
     [rpc("ping")],
@@ -83,7 +83,7 @@ def test_a_malformed_project_is_refused(world):
 def test_a_wrong_argument_is_a_tool_error_that_names_it(world, route):
     with nothing_stored():
         for place, value, body in trials(route, wrong_values):
-            response = world.call("member", route, body=body)
+            response = world.send(route, body=body)
             if value == "a\ud800b":  # the SDK may turn this away before any tool sees it
                 assert "error" in response.json() or tool_error(response), place
             else:
@@ -96,18 +96,18 @@ def test_a_required_argument_is_asked_for_by_name(world, route):
         for name in body_shape(route)["required"]:
             without = {key: value for key, value in route.body.items() if key != name}
             for body in (without, without | {name: None}):
-                assert name in tool_error(world.call("member", route, body=body))
+                assert name in tool_error(world.send(route, body=body))
 
 
 @pytest.mark.parametrize("route", WITH_ARGUMENTS, ids=str)
 def test_an_extreme_argument_is_taken_or_is_a_tool_error(world, route):
     for place, _, body in trials(route, extreme_values):
         with undone():
-            assert "result" in world.call("member", route, body=body).json(), place
+            assert "result" in world.send(route, body=body).json(), place
 
 
-@pytest.mark.parametrize("route", TOOLS, ids=str)
+@pytest.mark.parametrize("route", TOOLS + SANDBOX_TOOLS, ids=str)
 def test_an_unknown_argument_is_ignored_whatever_its_name(world, route):
     body = route.body | dict.fromkeys(["actor", "project", "caller", "private", ""], "x")
 
-    assert tool_error(world.call("member", route, body=body)) is False
+    assert tool_error(world.send(route, body=body)) is False

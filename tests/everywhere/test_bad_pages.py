@@ -28,6 +28,8 @@ FILTERS = {
     "GET /p/{project}/sessions/lookup/?q=src/cart.py": ["q"],
     "GET /w/{workspace}/usage/": ["period", "project&person&agent&model", "by"],
     "GET /w/{workspace}/usage/export.csv": ["period"],
+    "GET /p/{project}/tasks/": ["q", "state"],
+    "GET /p/{project}/pulls/": ["q", "state"],
 }
 
 

@@ -1,5 +1,6 @@
 """Nothing that can be read makes more queries for 50 rows than for 2."""
 
+from itertools import product
 from unittest.mock import patch
 
 import pytest
@@ -22,11 +23,14 @@ def measure(world):
     Token.objects.update(last_used_at=timezone.now())  # or a token's first call would note its use
     found = {}
     for route in READS:
-        for caller in CALLERS:
-            if caller in route.callers and world.first(route).allows(caller, route.needs):
+        things = [world.first(route)]
+        if str(route) == "GET /runs/{run}/":  # which has more parts for a managed run
+            things.append(world.named("managed run"))
+        for thing, caller in product(things, CALLERS):
+            if caller in route.callers and thing.allows(caller, route.needs):
                 with CaptureQueriesContext(connection) as queries:
-                    response = world.call(caller, route)
-                found.setdefault(str(route), {})[caller] = (len(queries), response)
+                    response = world.call(caller, route, thing.ids)
+                found.setdefault(str(route), {})[caller, thing.name] = (len(queries), response)
     return found
 
 

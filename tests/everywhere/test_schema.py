@@ -5,7 +5,7 @@ from io import StringIO
 from django.core.management import call_command
 
 from tests.cast import Api
-from tests.everywhere.routes import API
+from tests.everywhere.routes import API, WEBHOOK
 from tests.everywhere.schema import body_shape, pattern_of
 
 
@@ -21,7 +21,7 @@ def test_the_schema_lists_every_route_of_the_api_with_its_refusal():
         if "4XX" in operation["responses"]
     }
 
-    assert listed == {(route.method, pattern_of(route.path)) for route in API}
+    assert listed == {(route.method, pattern_of(route.path)) for route in [*API, WEBHOOK]}
 
 
 def test_the_schema_describes_every_body():

@@ -14,14 +14,25 @@ START = {"kind": "implement", "prompt": "Go", "pull_request": 9, "task": "WEB-9"
 @pytest.mark.parametrize("route", WITH_A_CHILD, ids=str)
 def test_a_child_in_a_path_is_looked_up_inside_its_parent(world, route):
     child = route.names[1]
-    _, *elsewhere = world.subjects_of(route)
+    first, *elsewhere = world.subjects_of(route)
 
     with nothing_stored():
         missing = world.call("admin", route, {child: MISSING[child]})
         assert outcome(missing) == 404
         for other in (each for each in elsewhere if child not in NUMBERED_IN_PARENT):
-            stray = world.call("admin", route, {child: other.ids[child]})
-            assert appearance(stray) == appearance(missing), other.name
+            if other.ids[child] != first.ids[child]:  # projects share their linked accounts
+                stray = world.call("admin", route, {child: other.ids[child]})
+                assert appearance(stray) == appearance(missing), other.name
+
+
+@pytest.mark.parametrize(
+    "route", [r for r in WITH_A_CHILD if r.names[1] in ("secret", "variable")], ids=str
+)
+def test_a_variable_is_not_reached_from_the_scope_above_or_below(world, route):
+    other, child = "acme" if route.names[0] == "project" else "acme/web", route.names[1]
+
+    with nothing_stored():
+        assert outcome(world.call("admin", route, {child: world.named(other).ids[child]})) == 404
 
 
 def test_a_pull_request_number_means_another_one_in_another_project(world):

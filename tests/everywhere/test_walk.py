@@ -14,7 +14,8 @@ from tests.everywhere.routes import API, MISSING, ROUTES, TOOLS, route_at
 from tests.everywhere.routes.lines import SEE
 from workspaces.actor import SYSTEM
 
-NAMES_WHAT_IS_NEEDED = re.compile("role|membership|admin|owner|person|token|teammates")
+NAMES_WHAT_IS_NEEDED = re.compile("role|membership|admin|owner|person|token|teammates|worker")
+FIELDS_FOR_MEMBERS = re.compile('"(model|usage|cost_usd)":')
 SHOWCASES = [
     "GET /accounts/tokens/",
     "GET /w/{workspace}/people/",
@@ -28,6 +29,13 @@ SHOWCASES = [
     "GET /api/v1/repos/{project}/context",
     "GET /api/v1/repos/{project}/repository",
     "GET /api/v1/repos/{project}/pulls/{pull}/reviews",
+    "GET /api/v1/runs/{run}/plan",
+    "GET /p/{project}/tasks/{task}/",
+    "GET /p/{project}/pulls/{pull}/",
+    "GET /p/{project}/secrets/",
+    "GET /p/{project}/settings/runs/",
+    "GET /p/{project}/github/",
+    "GET /w/{workspace}/agents/{agent}/",
 ]
 
 
@@ -79,6 +87,8 @@ def test_those_with_the_right_are_let_in_and_shown_only_their_share(world, route
 
         assert outcome(response) == LET_IN, (caller, thing.name)
         assert route not in API or not mismatches(route, response), (caller, thing.name)
+        if route in API and not thing.allows(caller, Right.MEMBERSHIP):
+            assert not FIELDS_FOR_MEMBERS.search(response.text), (caller, thing.name)
         mcp_of = thing.place if route.tool else None
         assert not world.leaks(response.text, caller, route=route, mcp_of=mcp_of), (
             caller,

@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
+from functools import partial
 
 from django.conf import settings
 
 from tests.connector_calls import attach
-from tests.everywhere import history, knowledge
+from tests.everywhere import history, knowledge, managed
 from tests.everywhere.calling import Caller
 from tests.everywhere.rights import NOTHING, Right, Thing, mark
 from tests.everywhere.routes.history import WORD
@@ -44,9 +45,11 @@ class World:
             self._add_project(project)
         knowledge.add_what_runs_are_given(self)
         history.add_budgets()
+        managed.add_what_runs_need(self)
         self._add_runs()
         knowledge.add_what_came_of_runs(self)
         history.add_what_became_of_runs(self)
+        managed.add_what_came_of_runs(self)
         self._add_credentials()
         self._add_codes()
 
@@ -59,6 +62,8 @@ class World:
 
     def insider(self, route):
         """A caller whom the route lets in. For the API it is the member, where that is enough."""
+        if route.sandbox:
+            return route.sandbox
         callers = ("member", *route.callers) if route.is_api else route.callers
         return next(c for c in callers if self.first(route).allows(c, route.needs))
 
@@ -159,12 +164,18 @@ class World:
         self._add_run(history.BEYOND_THE_PLAN, "acme/docs", "member", seen_with=Right.NEVER)
         self._add_run("rival run", "rival/web", "rival", stopped=True)
         self._add_attached_run()
+        self._add_run("managed run", "acme/docs", "member", managed=True, kind="implement")
+        self._add_run(
+            "private managed run", "acme/docs", "member", managed=True, kind="plan", private=True
+        )
 
     def _add_run(self, name, place, owner, *, stopped=False, seen_with=NOTHING, **fields):
         person, text = getattr(self.cast, owner), mark(name)
         model, cost = f"model-of-{name.replace(' ', '-')}", 731.19 + 10 * len(self.runs)
         recalled, worktree = mark(f"recall of {name}"), mark(f"worktree of {name}")
-        run = self.runs[name] = person.start(f"/repos/{place}", prompt=text, model=model, **fields)
+        is_managed = fields.pop("managed", False)
+        start = partial(managed.start, self, person) if is_managed else person.start
+        run = self.runs[name] = start(f"/repos/{place}", prompt=text, model=model, **fields)
         run.report(
             steps=[text],
             entries=[
@@ -181,7 +192,9 @@ class World:
         privacy = Right.OWNER | Right.CONTROL if fields.get("private") else seen_with
         ids = {"run": run["id"], "session": run["session"], "seq": 1}
         ids["colleague"] = f"{place.partition('/')[0]}-colleague"
-        thing = self.add("run", name, place, ids, owner=owner, seen_with=privacy)
+        thing = self.add(
+            "run", name, place, ids, owner=owner, seen_with=privacy, managed=is_managed
+        )
         self.things["session"].append(thing)
         self.models[name] = model
         for marker in (run["id"], run["session"]):

@@ -1,14 +1,25 @@
 """Every route, and what it needs. A new route takes one line, and every test then tries it."""
 
-from tests.everywhere.routes import agents, data, history, knowledge, memories, spend, workspaces
+from tests.everywhere.routes import (
+    agents,
+    data,
+    history,
+    knowledge,
+    managed,
+    memories,
+    spend,
+    workspaces,
+)
 from tests.everywhere.routes.lines import SEE, api
 
 API = agents.API + memories.API + knowledge.API + data.API + history.API + spend.API
+API += managed.API
 API_REFERENCE = [api("GET", "/schema", SEE), api("GET", "/docs", SEE)]
 TOOLS = memories.TOOLS + knowledge.TOOLS + agents.TOOLS + history.TOOLS
 PAGES = workspaces.PAGES + agents.PAGES + memories.PAGES + knowledge.PAGES + data.PAGES
-PAGES += history.PAGES + spend.PAGES
+PAGES += history.PAGES + spend.PAGES + managed.PAGES
 SOCKETS = agents.SOCKETS
+SANDBOX_TOOLS, WEBHOOK = managed.SANDBOX_TOOLS, managed.WEBHOOK
 
 ROUTES = API + TOOLS + API_REFERENCE + PAGES
 
@@ -16,11 +27,11 @@ _NO_UUID = "00000000-0000-4000-8000-000000000000"
 MISSING = {
     "workspace": "nowhere",
     **dict.fromkeys(["project", "repository"], "acme/nothing"),
-    **dict.fromkeys(["link", "code", "device_code"], "unknown"),
+    **dict.fromkeys(["link", "code", "device_code", "task", "variable"], "unknown"),
     **dict.fromkeys(["run", "session", "memory", "decision"], _NO_UUID),
-    **dict.fromkeys(["token", "invitation", "machine"], _NO_UUID),
+    **dict.fromkeys(["token", "invitation", "machine", "connection"], _NO_UUID),
     **dict.fromkeys(["member", "agent", "grant", "user", "pull", "seq"], 2_000_000_000),
-    **dict.fromkeys(["key", "alert"], 2_000_000_000),
+    **dict.fromkeys(["key", "alert", "secret", "account", "proposal"], 2_000_000_000),
 }
 
 

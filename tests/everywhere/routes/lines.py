@@ -14,6 +14,7 @@ SEE, WRITE, PROJECT_ADMIN = Right.SEE, Right.WRITE, Right.PROJECT_ADMIN
 MEMBERSHIP, WORKSPACE_ADMIN, INSIDER = Right.MEMBERSHIP, Right.WORKSPACE_ADMIN, Right.INSIDER
 OWNER, TRUST, CONTROL = Right.OWNER, Right.TRUST, Right.CONTROL
 SIGNED_IN, PERSON, MANAGER = Right.SIGNED_IN, Right.PERSON, Right.MANAGER
+REPORTER, NEVER = Right.REPORTER, Right.NEVER
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Route:
     inert: bool = False  # a POST that stores nothing
     makes_child: bool = False  # a child that is not there yet is made
     tool: str = ""  # of MCP; the body is its arguments
+    sandbox: str = ""  # the caller that alone is offered this tool
 
     def __str__(self):
         return f"{self.method} {self.path}{self.query and '?'}{self.query} {self.tool}".strip()
@@ -70,3 +72,7 @@ def api(method, path, needs, *, makes_child=False, **body):
 def tool(name, needs, *, inert=False, **arguments):
     path = "/mcp?project={project}"
     return Route("POST", path, needs | SIGNED_IN, arguments, inert=inert, tool=name)
+
+
+def sandbox_tool(name, kind, **arguments):
+    return Route("POST", "/mcp", NEVER, arguments, tool=name, sandbox=f"{kind} sandbox")

@@ -14,7 +14,8 @@ PASSWORD = "an old passphrase"
 NEW_PASSWORD = {"password1": "a new passphrase", "password2": "a new passphrase"}
 WORKSPACE = {"name": "New", "slug": "new", "memory_policy": "manual"}
 PROJECT = {"name": "Shop", "remote": "git@example.com:acme/shop.git", "client": "Shop Ltd"}
-AGENT = {"name": "tester", "role": "qa", "memory_on": False}
+AGENT = {"name": "tester", "role": "qa", "memory_on": False, "is_lead": True}
+AGENT |= {"harness": "command", "command": "my-agent --acp", "model": "m", "instructions": "Test."}
 
 PAGES = [
     page("GET", "/healthz", SEE),
