@@ -15,6 +15,10 @@ def add_work(world, n, *, run, first_run):
     )
     ready = web.pull_requests.create(number=500 + n, state="ready", head=HEAD, task=first_run.task)
     Pipeline.objects.create(pull_request=ready, agent=run.agent)
+    about = {"pull_request": ready, "project": web, "task": run.task}
+    done = web.sessions.create(owner=run.user, **about)
+    ended = {"status": "done", "ended_at": run.started_at, "briefing": done.briefings.create()}
+    done.runs.create(kind="implement", user=run.user, agent=run.agent, **about, **ended)
     web.tasks.filter(pk=run.task_id).update(agent=run.agent)
     siblings = first_run.session.runs.filter(user=run.user)
     siblings.update(task=first_run.task)
