@@ -36,5 +36,7 @@ urlpatterns = [
     path("", include("memory.data.urls")),
     path("", include("memory.decisions.urls")),
     path("", include("memory.notebook.urls")),
+    path("", include("memory.notes.pages.urls")),
+    path("", include("memory.notes.review.urls")),
     path("", include("memory.repository.urls")),
 ]

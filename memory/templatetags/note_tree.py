@@ -1,0 +1,16 @@
+from typing import Any
+
+from django import template
+
+from memory.notes.pages.branches import branch_context
+from memory.notes.tree import Tree
+
+register = template.Library()
+
+
+@register.inclusion_tag("notes/rows.html", takes_context=True)
+def note_tree(context: template.Context) -> dict[str, Any]:
+    """A page names its place in `current`, and passes its `tree` if it has read one."""
+    request, workspace = context["request"], context["workspace"]
+    tree = context.get("tree") or Tree(request.actor, workspace)
+    return branch_context(request, workspace, tree, current=context.get("current") or "")
