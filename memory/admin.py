@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
+from memory.notes.review.policy import qualifying_changes
 from memory.review.policy import qualifying
 from memory.review.promoting import promote_now
 from workspaces.actions.workspaces import update_workspace
@@ -50,11 +51,7 @@ class MemoryPolicies(WorkspaceRows):
         return "On" if workspace.memory_on else tag("Off", "warning")
 
     def form_context(self, request: HttpRequest, row: Workspace) -> dict[str, Any]:
-        would_keep = {policy: qualifying(row, policy=policy) for policy in MemoryPolicy}
-        previews = [
-            {"policy": policy, "count": len(found), "sample": found[:SAMPLE]}
-            for policy, found in would_keep.items()
-        ]
+        previews = [_preview(row, policy) for policy in MemoryPolicy]
         return {"title": f"Memory policy of {row}", "previews": previews}
 
     def store(self, request: HttpRequest, row: Workspace, values: Values) -> HttpResponse:
@@ -69,4 +66,14 @@ class MemoryPolicies(WorkspaceRows):
         if promoted.without_room:
             left = counted(promoted.without_room, "candidate")
             messages.warning(request, f"Memory is full, so there was no room for {left}.")
+        if promoted.unfit_changes:
+            left = counted(promoted.unfit_changes, "change")
+            messages.warning(request, f"A person must review {left} to notes.")
         return redirect(self.address("change", workspace.pk))
+
+
+def _preview(workspace: Workspace, policy: str) -> dict[str, Any]:
+    memories = qualifying(workspace, policy=policy)
+    changes = len(qualifying_changes(workspace, policy=policy))
+    count = len(memories) + changes
+    return {"policy": policy, "count": count, "changes": changes, "sample": memories[:SAMPLE]}

@@ -10,6 +10,7 @@ from agents.work.panel import cause_of_hold
 from billing.budgets.standing import run_budget
 from memory.access import awaiting_review
 from memory.decisions.access import awaiting_decision
+from memory.notes.access import awaiting_review as changes_awaiting_review
 from workspaces.actor import Actor
 from workspaces.models import Project, Workspace
 
@@ -19,11 +20,12 @@ register = template.Library()
 @register.simple_tag
 def attention(actor: Actor, workspace: Workspace) -> dict[str, int]:
     """The counts in the top bar: what waits for this person."""
+    changes = changes_awaiting_review(actor, workspace).count()
     return {
         "stopped": access.needing_you(actor, workspace).values("session").distinct().count(),
         "alerts": open_alerts(actor, workspace).count() if actor.is_member(workspace.pk) else 0,
         "ready": ready_to_merge(actor, workspace).count(),
-        "candidates": awaiting_review(actor, workspace).count(),
+        "candidates": awaiting_review(actor, workspace).count() + changes,
         "decisions": awaiting_decision(actor, workspace).count(),
     }
 

@@ -15,6 +15,7 @@ urlpatterns = [
     path("", include("memory.context.api")),
     path("", include("memory.decisions.api")),
     path("", include("memory.notebook.api")),
+    path("", include("memory.notes.api.urls")),
     path("", include("memory.repository.api")),
     path("", include("memory.data.api")),
 ]

@@ -7,6 +7,7 @@ from django.template.defaultfilters import pluralize
 
 from memory.models import Origin
 from memory.models.memories import CAPTURED
+from memory.notes.review.policy import qualifying_changes
 from memory.review.policy import qualifying
 from workspaces.forms import POLICIES, CheckboxesField, Option, memory_switch, policy_field
 from workspaces.models import Workspace
@@ -39,7 +40,7 @@ class SwitchesForm(forms.Form):
         super().__init__(data, initial=initial)
         policy = self.fields["memory_policy"]
         policy.choices = [  # type: ignore[attr-defined]
-            (name, _with_count(option, len(qualifying(workspace, policy=name))))
+            (name, _with_count(option, _would_keep(workspace, name)))
             for name, option in POLICIES.items()
         ]
         policy.help_text = (
@@ -51,6 +52,11 @@ class SwitchesForm(forms.Form):
         captures = self.cleaned_data.pop("captures", CAPTURED)
         captures_off = [origin.value for origin in CAPTURED if origin not in captures]
         return self.cleaned_data | {"captures_off": captures_off}
+
+
+def _would_keep(workspace: Workspace, policy: str) -> int:
+    changes = qualifying_changes(workspace, policy=policy)
+    return len(qualifying(workspace, policy=policy)) + len(changes)
 
 
 def _with_count(option: Option, count: int) -> Option:

@@ -1,22 +1,20 @@
 """What an agent writes to a note waits for a person, unless the workspace's policy keeps it."""
 
-from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
-from django.db import transaction
 
 from memory.actions.sources import run_of_token
-from memory.models import Note, NoteChange, Rule
+from memory.models import Note, NoteChange
 from memory.notes import access, belonging, paths
 from memory.notes.drafts import Draft, draft, require_version, with_addition
 from memory.notes.properties import read_document, with_property
-from memory.notes.settling import apply_change
+from memory.notes.review.policy import apply_policy
 from workspaces import journal
-from workspaces.actor import SYSTEM, Actor
+from workspaces.actor import Actor
 from workspaces.credentials import digest
-from workspaces.errors import Conflict, Forbidden, Refusal
-from workspaces.models import MemoryPolicy, Workspace
+from workspaces.errors import Conflict, Forbidden
+from workspaces.models import Workspace
 
 Kind, Status = NoteChange.Kind, NoteChange.Status
 
@@ -102,30 +100,4 @@ def _propose(actor: Actor, wish: Draft, *, kind: str, text: str) -> Note | NoteC
         **source,
     )
     journal.record(actor, "note.change_proposed", change, workspace_id=workspace.pk, kind=kind)
-    if rule := _rule_for(change):
-        with suppress(Refusal), transaction.atomic():  # what cannot be applied goes on waiting
-            return apply_change(SYSTEM, change, kept_by=rule)
-    return change
-
-
-def _rule_for(change: NoteChange) -> Rule | None:
-    """As for memory. No agent reads a change that waits, so none can be an echo."""
-    workspace = change.workspace
-    if workspace.memory_policy == MemoryPolicy.MANUAL:
-        return None
-    others = workspace.note_changes.waiting().filter(digest=change.digest).exclude(pk=change.pk)
-    by_members = others.filter(user__memberships__workspace=workspace).select_related("session")
-    if any(_are_independent(change, other) for other in by_members):
-        return Rule.CORROBORATED
-    return Rule.TRUSTED if workspace.memory_policy == MemoryPolicy.TRUSTING else None
-
-
-def _are_independent(one: NoteChange, other: NoteChange) -> bool:
-    if one.project_id is None and one.from_project_id == other.from_project_id:
-        return False
-    if one.user_id != other.user_id:
-        return True
-    if not (one.session and other.session) or one.session == other.session:
-        return False
-    pull = one.session.pull_request_id
-    return pull is None or pull != other.session.pull_request_id
+    return apply_policy(change) or change

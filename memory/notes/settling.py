@@ -4,21 +4,22 @@ from dataclasses import dataclass
 
 from django.db import transaction
 
-from memory.models import Note, NoteChange
+from memory.models import Note, NoteChange, NoteVersion
 from memory.notes import access, paths
 from memory.notes.drafts import Credit, checked_note_text, draft, require_version, with_addition
 from memory.notes.learned import keep_learning_notes
-from memory.notes.merging import merge
+from memory.notes.merging import OURS, merge
 from memory.notes.properties import read_document, with_property
 from memory.notes.relinking import carry_out, moved
 from workspaces import journal
 from workspaces.access import one, require_person, require_project_role
 from workspaces.actor import Actor
-from workspaces.errors import Conflict
+from workspaces.errors import Conflict, Invalid
 from workspaces.locks import lock
 from workspaces.roles import ProjectRole
 
 Kind, Status = NoteChange.Kind, NoteChange.Status
+AS_IT_IS = "the note as it is now"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,9 +32,19 @@ class Prospect:
 
 
 def prospect_of(change: NoteChange) -> Prospect:
+    versions = NoteVersion.objects.filter(note=change.note_id, number=change.version)
+    base = versions.values_list("text", flat=True).first()
+    return prospect_on(change, note=note_of(change), base=base or "")
+
+
+def note_of(change: NoteChange) -> Note | None:
     """A note that has since been made at its path counts, if it is of the same project."""
     namesakes = change.workspace.notes.filter(key=paths.key_of(change.path), project=change.project)
-    note = change.note or namesakes.first()
+    return change.note or namesakes.first()
+
+
+def prospect_on(change: NoteChange, *, note: Note | None, base: str) -> Prospect:
+    """`base` is the text that the agent had read."""
     now = note.text if note else ""
     if change.kind == Kind.MOVE:
         return Prospect(note=note, text=now)
@@ -44,9 +55,8 @@ def prospect_of(change: NoteChange) -> Prospect:
         return Prospect(note=note, text=text)
     if note is None or (change.note and note.version == change.version):
         return Prospect(note=note, text=change.text)
-    base = note.versions.filter(number=change.version).values_list("text", flat=True).first()
-    labels = ("the note as it is now", f"what {change.agent} proposed")
-    merged = merge(base=base or "", ours=now, theirs=change.text, labels=labels)
+    labels = (AS_IT_IS, f"what {change.agent} proposed")
+    merged = merge(base=base, ours=now, theirs=change.text, labels=labels)
     return Prospect(note=note, text=merged.text, clashes=merged.clashes)
 
 
@@ -58,10 +68,12 @@ def keep_change(
     change = _settling(actor, change)
     if change.status == Status.DISMISSED:
         raise Conflict("This change has been dismissed.", code="dismissed")
+    if text is not None:
+        text = _checked_wording(change, text)
     if change.status == Status.WAITING:
         if version is not None:
-            require_version(prospect_of(change).note, version)
-        apply_change(actor, change, text=None if text is None else checked_note_text(text))
+            require_version(note_of(change), version)
+        apply_change(actor, change, text=text)
 
 
 @transaction.atomic
@@ -78,9 +90,10 @@ def apply_change(
     actor: Actor, change: NoteChange, *, text: str | None = None, kept_by: str = ""
 ) -> Note:
     """Part of a person's Keep, or of the policy's."""
-    prospect, workspace = prospect_of(change), change.workspace
-    note, credit = prospect.note, Credit(agent=change.agent, kept_by=kept_by)
-    if prospect.clashes and text is None:
+    prospect = prospect_of(change) if text is None else Prospect(note=note_of(change), text=text)
+    note, workspace = prospect.note, change.workspace
+    credit = Credit(agent=change.agent, kept_by=kept_by)
+    if prospect.clashes:
         raise Conflict(
             "The note has changed in the same lines since. Edit the result, then keep it.",
             code="clash",
@@ -92,21 +105,40 @@ def apply_change(
         if owner:
             keep_learning_notes(owner)
     else:
-        text = prospect.text if text is None else text
-        written = draft(actor, workspace, note, path=note.path if note else change.path, text=text)
+        path = note.path if note else change.path
+        written = draft(actor, workspace, note, path=path, text=prospect.text)
         access.require_writer(actor, workspace, written.place)
         note = written.save(actor, action="edited" if note else "created", credit=credit)
     _close(actor, change, status=Status.KEPT)
     return note
 
 
+def _checked_wording(change: NoteChange, text: str) -> str:
+    if change.status == Status.KEPT:
+        raise Conflict("This change has been kept already. Edit the note instead.", code="kept")
+    if change.kind == Kind.MOVE:
+        raise Invalid("A move has no text to edit.", field="text")
+    if OURS + AS_IT_IS in text:
+        raise Invalid(
+            f"A clash is still marked, from the line {OURS}{AS_IT_IS}. Choose what stays, and "
+            "remove the marks.",
+            field="text",
+        )
+    return checked_note_text(text)
+
+
+def require_reviewer(actor: Actor, change: NoteChange) -> None:
+    """Of a change that the actor can see."""
+    for project in (change.project, change.note.project if change.note else None):
+        if project:
+            require_project_role(actor, project, ProjectRole.WRITE)
+
+
 def _settling(actor: Actor, change: NoteChange) -> NoteChange:
     require_person(actor)
     lock(change.workspace)
     change = one(NoteChange.objects.visible_to(actor), pk=change.pk)
-    for project in (change.project, change.note.project if change.note else None):
-        if project:
-            require_project_role(actor, project, ProjectRole.WRITE)
+    require_reviewer(actor, change)
     return change
 
 

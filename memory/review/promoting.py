@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
+from memory.notes.review.policy import promote_change, qualifying_changes
 from memory.review.policy import promote, qualifying
 from workspaces import journal
 from workspaces.access import require_workspace_admin
 from workspaces.actor import SYSTEM, Actor
-from workspaces.errors import Conflict
+from workspaces.errors import Conflict, Refusal
 from workspaces.models import Workspace
 
 
@@ -14,6 +15,7 @@ from workspaces.models import Workspace
 class Promoted:
     kept: int = 0
     without_room: int = 0
+    unfit_changes: int = 0  # to notes, which cannot take them as they are now
 
 
 def promote_now(*, actor: Actor, workspace: Workspace) -> Promoted:
@@ -26,4 +28,9 @@ def promote_now(*, actor: Actor, workspace: Workspace) -> Promoted:
             promoted.kept += bool(promote(actor=SYSTEM, memory=memory))
         except Conflict:
             promoted.without_room += 1
+    for change, _ in qualifying_changes(workspace):
+        try:
+            promoted.kept += bool(promote_change(actor=SYSTEM, change=change))
+        except Refusal:
+            promoted.unfit_changes += 1
     return promoted

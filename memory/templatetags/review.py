@@ -4,6 +4,7 @@ from django import template
 
 from memory import access
 from memory.models import Memory
+from memory.notes.review.queue import changes_to_review
 from workspaces.actor import Actor
 from workspaces.models import Project, Workspace
 from workspaces.web.request import Request
@@ -13,7 +14,8 @@ register = template.Library()
 
 @register.simple_tag
 def review_count(actor: Actor, workspace: Workspace, project: Project | None = None) -> int:
-    return access.review_list(actor, workspace, project or None).count()
+    changes = changes_to_review(actor, workspace, project or None)
+    return access.review_list(actor, workspace, project or None).count() + changes.count()
 
 
 @register.filter

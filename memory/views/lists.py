@@ -18,6 +18,7 @@ from memory.authors import add_credits
 from memory.forms import SET_ASIDE, MemoryForm, SearchForm
 from memory.models import Status
 from memory.models.memories import FROM_FILES, MemoryQuerySet, having
+from memory.notes.review.queue import changes_to_review, page_of_proposals
 from memory.recall.searching import search
 from memory.review.neighbours import add_neighbours
 from workspaces.access import get_project, get_workspace, require_workspace_role
@@ -69,6 +70,8 @@ def review(request: Request, workspace: str, project: str | None = None) -> Http
     waiting = access.review_list(request.actor, space, found).order_by("created_at", "id")
     context = _listing(request, space, found, waiting, only=REVIEW_FILTERS)
     add_neighbours(request.actor, space, context["page"].rows)
+    changes = changes_to_review(request.actor, space, found)
+    context["proposals"] = page_of_proposals(request.actor, changes, request.GET.get("changes"))
     return render(request, "memory/review.html", context)
 
 

@@ -11,7 +11,7 @@ from memory.notes.properties import body_of
 from memory.notes.search.filters import split_query
 from memory.notes.search.lines import learned_in
 from memory.notes.search.ranking import ranked
-from sessions.search.excerpts import Excerpt, excerpt_of
+from sessions.search.excerpts import EXCERPT_CHARS, Excerpt, excerpt_of
 from sessions.search.query import Query, parse
 from workspaces.actor import Actor
 from workspaces.models import Workspace
@@ -23,6 +23,9 @@ HITS_AT_ONCE = 50
 class Hit:
     note: Note
     excerpt: Excerpt
+
+    def get_absolute_url(self) -> str:
+        return self.note.get_absolute_url()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,10 +49,9 @@ class Hits(Sequence[Hit]):
     @overload
     def __getitem__(self, part: slice) -> list[Hit]: ...
     def __getitem__(self, part: int | slice) -> Hit | list[Hit]:
-        return self._hits(self.keys[part]) if isinstance(part, slice) else self._hit_at(part)
-
-    def _hit_at(self, index: int) -> Hit:
-        return self._hits([self.keys[index]])[0]
+        if isinstance(part, slice):
+            return self._hits(self.keys[part])
+        return self._hits([self.keys[part]])[0]
 
     def _hits(self, keys: list[str]) -> list[Hit]:
         rows = self.notes.filter(key__in=keys).select_related("project", "agent").order_by()
@@ -59,6 +61,8 @@ class Hits(Sequence[Hit]):
     def _excerpt(self, note: Note) -> Excerpt:
         body = note.text if note.is_notebook else body_of(note.text)
         text = f"{body}\n{self.learned.get(note.key, '')}"
+        if not self.query.terms:  # nothing to look for further down
+            text = text[: 4 * EXCERPT_CHARS]
         return excerpt_of(text, query=self.query, project_id=0)  # only a salt for its hashes
 
 
@@ -73,4 +77,5 @@ def search_notes(actor: Actor, workspace: Workspace, *, query: str) -> Sequence[
         keys = sorted(notes.order_by().values_list("key", flat=True))
     else:
         keys = []
-    return Hits(notes=readable, keys=keys, query=words, learned=learned)
+    # An agent reads the lines in their note, where that leaves a trace as recall does.
+    return Hits(notes=readable, keys=keys, query=words, learned={} if actor.is_agent else learned)

@@ -1,0 +1,153 @@
+"""The tools for notes."""
+
+from typing import Any
+
+from django.conf import settings
+
+from agents.mcp.tools.shape import Caller, Tool, string
+from memory.actions.recall import note_recalled
+from memory.briefings.text import OPENING, barred
+from memory.models import Memory, Note, NoteChange
+from memory.notes import moving, writing
+from memory.notes.access import get_note
+from memory.notes.learned import lines_of
+from memory.notes.resolving import backlinks_of
+from memory.notes.search import search_notes as search
+from workspaces.api.fields import Body, Count, Text
+
+PART_CHARS = 20_000
+MOST_LINES, MOST_BACKLINKS = 100, 20
+
+
+def search_notes(caller: Caller, *, query: str, limit: int) -> str:
+    hits = search(caller.actor, caller.project.workspace, query=query)[:limit]
+    if not hits:
+        return "No note matches. Other words may, and `path:Standards` lists a folder."
+    found = (f"- {hit.note.path}\n{barred(hit.excerpt.text)}".rstrip() for hit in hits)
+    return "\n".join([OPENING, "", *found])
+
+
+def read_note(caller: Caller, *, path: str, offset: int) -> str:
+    note = get_note(caller.actor, caller.project.workspace, path)
+    part, end = note.text[offset : offset + PART_CHARS], offset + PART_CHARS
+    said = [OPENING, "", f"The note {note.path}, at version {note.version}:", barred(part)]
+    if end < len(note.text):
+        return "\n".join([*said, f"(It goes on: read it again with the offset {end}.)"])
+    if lines := lines_of(caller.actor, note)[:MOST_LINES]:
+        said.append("What was learned, which is memory and no part of the text:")
+        said += (f"- [{line.label}] {' '.join(line.text.split())}" for line in lines)
+        shown = list(Memory.objects.filter(pk__in=[line.memory_id for line in lines]))
+        note_recalled(actor=caller.actor, workspace=note.workspace, memories=shown, searched=False)
+    if backlinks := backlinks_of(caller.actor, note)[:MOST_BACKLINKS]:
+        said.append(f"Linked from: {'; '.join(backlinks)}")
+    return "\n".join(said)
+
+
+def write_note(caller: Caller, **words: Any) -> str:
+    return _fate(
+        writing.write_note(actor=caller.actor, workspace=caller.project.workspace, **words)
+    )
+
+
+def append_to_note(caller: Caller, **words: str) -> str:
+    workspace = caller.project.workspace
+    return _fate(writing.append_to_note(actor=caller.actor, workspace=workspace, **words))
+
+
+def move_note(caller: Caller, **paths: str) -> str:
+    return _fate(moving.move_note(actor=caller.actor, workspace=caller.project.workspace, **paths))
+
+
+def _fate(result: Note | NoteChange) -> str:
+    if isinstance(result, NoteChange):
+        return "Proposed. It waits for a person's review, and until then the note is unchanged."
+    return f"Done: {result.path} is at version {result.version}."
+
+
+class SearchArguments(Body):
+    query = Text()
+    limit = Count(min_value=1, max_value=50, default=10)
+
+
+class ReadArguments(Body):
+    path = Text()
+    offset = Count(default=0)
+
+
+class AppendArguments(Body):
+    path = Text()
+    text = Text(allow_blank=True, trim_whitespace=False)
+
+
+class WriteArguments(AppendArguments):
+    version = Count(required=False)
+
+
+class MoveArguments(Body):
+    path = Text()
+    to = Text()
+
+
+PATH = string("As Standards/Logging, or Agents/YOUR NAME/Deploys.")
+WHO_WRITES = (
+    "You write in your own folder, Agents/YOUR NAME, and the lead also in the shared ones. Not for "
+    "secrets. The reply says if it waits for a person's review."
+)
+
+TOOLS = {
+    "search_notes": Tool(
+        act=search_notes,
+        description="Search the team's notes: standards, runbooks, and what is known of a client.",
+        arguments=SearchArguments,
+        required=("query",),
+        reads_only=True,
+        properties={
+            "query": string('Words, "a phrase", path:Standards or tag:deploy.'),
+            "limit": {
+                "type": "integer",
+                "minimum": 1,
+                "maximum": 50,
+                "description": "Default: 10.",
+            },
+        },
+    ),
+    "read_note": Tool(
+        act=read_note,
+        description="Read a note that your briefing named or a search found. Each line of its "
+        "text comes after a bar, which is no part of it.",
+        arguments=ReadArguments,
+        required=("path",),
+        reads_only=True,
+        properties={
+            "path": PATH,
+            "offset": {"type": "integer", "minimum": 0, "description": "To go on in a long note."},
+        },
+    ),
+    "write_note": Tool(
+        act=write_note,
+        description="Write a whole note in Markdown, for what is too long to remember as one "
+        f"statement. [[Name]] links to another. {WHO_WRITES}",
+        arguments=WriteArguments,
+        required=("path", "text"),
+        properties={
+            "path": PATH,
+            "text": string(f"All of it, in {settings.LIMITS.note_chars:,} characters at most."),
+            "version": {"type": "integer", "description": "The one that you read, if it exists."},
+        },
+    ),
+    "append_to_note": Tool(
+        act=append_to_note,
+        description=f"Add to the end of a note, which is made if it is missing. {WHO_WRITES}",
+        arguments=AppendArguments,
+        required=("path", "text"),
+        properties={"path": PATH, "text": string("Markdown.")},
+    ),
+    "move_note": Tool(
+        act=move_note,
+        description="Rename or move a note. Links to it follow. The lead can move an agent's note "
+        "into a shared folder. The reply says if it waits for a person's review.",
+        arguments=MoveArguments,
+        required=("path", "to"),
+        properties={"path": PATH, "to": string("Its whole new path.")},
+    ),
+}
