@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from agents import live
 from agents.access import require_control
-from agents.models import Job, MessageState, Run, Status
+from agents.models import Job, MessageState, Pipeline, Run, Status
 from agents.models.runs import KINDS_THAT_CHANGE_CODE
 from agents.notices import send_needs_you
 from agents.retention.archiving import unarchive
@@ -50,8 +50,16 @@ def request_stop(actor: Actor, run: Run) -> None:
         actor, "run.stop_requested", run, workspace_id=run.project.workspace_id, reason=reason
     )
     send_needs_you(run)
-    if run.is_managed:
-        call_off(actor, Run.objects.queued().beside(run), reason="The work was stopped.")
+    if not run.is_managed:
+        return
+    behind = Run.objects.queued().beside(run)
+    # A private session and the shared work on its pull request leave each other alone.
+    if run.session.private:
+        behind = behind.filter(session=run.session)
+    else:
+        behind = behind.filter(session__private=False)
+        Pipeline.objects.filter(pull_request=run.pull_request).update(approved_commit="")
+    call_off(actor, behind, reason="The work was stopped.")
 
 
 def hold(run: Run, *, reason: str) -> None:

@@ -1,6 +1,7 @@
 """One run's branch, from the fetch to the push. Every failure is a GitError, for people."""
 
 from collections.abc import Callable, Collection, Iterable
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Self
 
@@ -132,13 +133,16 @@ class Checkout:
             self._clone(branch=self.base, commit=self._staged)
         return merge.conflicts
 
-    def push_merge(self) -> bool:
+    def push_merge(
+        self, *, within: Callable[[], AbstractContextManager[None]] = nullcontext
+    ) -> bool:
         """Pushes the staged commit, whatever became of the clone. False when the base has moved."""
         if not self._staged:
             raise GitError("No merge is staged.")
-        return not self.base_has_moved() and self._origin.push(
-            self._staged, branch=self.base, expected=self.base_commit
-        )
+        if self.base_has_moved():
+            return False
+        with within():
+            return self._origin.push(self._staged, branch=self.base, expected=self.base_commit)
 
     def base_has_moved(self) -> bool:
         return self._origin.branches().tips.get(self.base) != self.base_commit

@@ -1,6 +1,6 @@
 """Opens, merges and closes pull requests on GitHub. Each is safe to repeat."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -12,16 +12,16 @@ from agents.github.client import WHERE, Client, token_in
 from agents.github.errors import GitHubError
 from agents.github.mirrors import make_way, mirror_of
 from agents.github.waking import wake
-from agents.models import GitHubConnection, GitHubPull
-from sessions.models import PullRequest
+from agents.models import GitHubConnection, GitHubIssue, GitHubPull
+from sessions.models import PullRequest, Task
 from workspaces.locks import lock
 from workspaces.models import Project
 
 __all__ = [
     "GitHubError",
     "Opened",
-    "close_pull_request",
     "close_soon",
+    "closing_line",
     "merge_pull_request",
     "open_pull_request",
     "token_of",
@@ -42,6 +42,12 @@ def token_of(project: Project) -> str:
     return token_in(connection) if connection else ""
 
 
+def closing_line(task: Task | None) -> str:
+    """The words by which the merge closes the task's issue, if it has one."""
+    is_an_issue = task is not None and GitHubIssue.objects.filter(task=task).exists()
+    return f"Closes {task}" if is_an_issue else ""
+
+
 def open_pull_request(project: Project, *, branch: str, base: str, title: str, body: str) -> Opened:
     with _client_of(project) as github:
         pull = _open_for(github, branch)
@@ -58,8 +64,10 @@ def open_pull_request(project: Project, *, branch: str, base: str, title: str, b
     return Opened(pull.number, pull.html_url)
 
 
-def merge_pull_request(project: Project, *, number: int, commit: str) -> None:
-    """Merges `commit`, and nothing that was pushed after it."""
+def merge_pull_request(
+    project: Project, *, number: int, commit: str, base: str, check: Callable[[], None]
+) -> None:
+    """Merges `commit`, and nothing that was pushed after it. `check` can still call it off."""
     with _client_of(project) as github:
         pull = github.get(shapes.Pull, f"pulls/{number}")
         if pull.merged_at:
@@ -68,16 +76,13 @@ def merge_pull_request(project: Project, *, number: int, commit: str) -> None:
             raise GitHubError(f"#{number} is closed on GitHub. Reopen it there.")
         if pull.draft:
             raise GitHubError(f"#{number} is a draft on GitHub. Mark it as ready there.")
+        if pull.base.ref != base:
+            raise GitHubError(f"#{number} has another base on GitHub. Look, and approve it again.")
         try:
-            _merge(github, number=number, commit=commit)
+            _merge(github, number=number, commit=commit, check=check)
         except GitHubError as error:
             if not github.get(shapes.Pull, f"pulls/{number}").merged_at:
                 raise _explained(error, number=number) from None
-
-
-def close_pull_request(project: Project, *, number: int) -> None:
-    with _client_of(project) as github:
-        close(github, number=number)
 
 
 def close_soon(pull: PullRequest) -> None:
@@ -118,7 +123,7 @@ def _open_for(github: Client, branch: str) -> shapes.Pull | None:
     return None
 
 
-def _merge(github: Client, *, number: int, commit: str) -> None:
+def _merge(github: Client, *, number: int, commit: str, check: Callable[[], None]) -> None:
     """A branch's rules may forbid a method that the repository allows. Then the next is tried."""
     repository = github.repository()
     allowed = {
@@ -128,6 +133,7 @@ def _merge(github: Client, *, number: int, commit: str) -> None:
     }
     methods = [method for method in allowed if allowed[method]] or ["merge"]
     for method in methods:
+        check()
         try:
             github.call("PUT", f"pulls/{number}/merge", {"sha": commit, "merge_method": method})
             return

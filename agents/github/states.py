@@ -14,7 +14,7 @@ from agents.github.issues import key_of
 from agents.github.mirrors import make_way
 from agents.github.people import can_write, person_behind
 from agents.managed.verdicts import wind_up
-from agents.models import GitHubConnection, GitHubPull, Pipeline
+from agents.models import Diff, GitHubConnection, GitHubPull, Pipeline
 from sessions.actions.work import pull_request_numbered, set_state
 from sessions.models import PullRequest, PullRequestState, Task
 from workspaces import journal
@@ -80,6 +80,9 @@ def _store(connection: GitHubConnection, told: shapes.Pull, *, head_before: str)
         "task": pull.task or (_task_closed_by(connection, told) if branch else None),
     }
     changed = [name for name, value in values.items() if getattr(pull, name) != value]
+    if "base" in changed and pull.base:  # what was seen and approved was another merge
+        Pipeline.objects.filter(pull_request=pull).update(approved_commit="")
+        Diff.objects.filter(pull_request=pull).delete()
     for name in changed:
         setattr(pull, name, values[name])
     pull.save(update_fields=changed)
@@ -115,7 +118,7 @@ def _state(pull: PullRequest, mirror: GitHubPull, told: shapes.Pull) -> str:
 
 
 def _is_seen_through(pull: PullRequest) -> bool:
-    return Pipeline.objects.filter(pull_request=pull).exclude(agent=None).exists()
+    return Pipeline.objects.seen_through().filter(pull_request=pull).exists()
 
 
 def _task_closed_by(connection: GitHubConnection, told: shapes.Pull) -> Task | None:

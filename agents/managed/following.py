@@ -1,7 +1,7 @@
 """What comes after a managed run: the next run on its pull request, or a person."""
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Q
 
 from agents.actions.lifecycle import call_off, hold
 from agents.actions.starting import session_for
@@ -17,6 +17,7 @@ from workspaces.actor import SYSTEM, Actor
 from workspaces.errors import Conflict, Refusal
 
 WRITERS = (*KINDS_THAT_CHANGE_CODE, RunKind.ANSWER)  # an answer on a pull request is a handoff
+LEADS_ON = Q(kind__in=KINDS_ON_A_BRANCH) | Q(request__is_handoff=True)  # unlike a chat or a plan
 
 
 def follow(run: Run) -> None:
@@ -36,7 +37,7 @@ def follow(run: Run) -> None:
         return
 
     pull = run.pull_request
-    is_spoken_for = Run.objects.managed().under_way().beside(run).exists()
+    is_spoken_for = Run.objects.managed().under_way().beside(run).filter(LEADS_ON).exists()
     is_held = run.stop_requested_at or run.session.shows_needs_you
     if is_spoken_for or is_held or (pull and not pull.is_open):
         return
@@ -54,8 +55,8 @@ def _go_on(run: Run) -> None:
     pull = run.pull_request
     if pull is None:
         raise Conflict("The agent changed nothing, so there is no pull request.")
-    pipeline = Pipeline.objects.filter(pull_request=pull).first()
-    if not (pipeline and pipeline.agent_id):  # someone else's branch: they asked for this run alone
+    pipeline = Pipeline.objects.seen_through().filter(pull_request=pull).first()
+    if pipeline is None:  # someone else's branch: they asked for this run alone
         if run.kind == RunKind.QUEUE:
             raise Conflict(run.reason)
         return

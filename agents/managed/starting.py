@@ -115,6 +115,10 @@ def _take_on(actor: Actor, run: Run) -> None:
         Pipeline.objects.update_or_create(
             pull_request=run.pull_request, defaults={"agent": run.agent, "approved_commit": ""}
         )
-    if not actor.is_agent:
+    if actor.is_agent:
+        return
+    if run.pull_request and run.kind not in KINDS_ON_A_BRANCH:  # talking about it resumes nothing
+        needs_you.lower_flag_of(actor, run.session)
+    else:
         needs_you.lower_flag(actor=actor, session=run.session)
         Pipeline.objects.filter(pull_request=run.pull_request).update(revisions=0)

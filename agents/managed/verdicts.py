@@ -39,7 +39,7 @@ def review_pull_request(
     pipelines.update(approved_commit="")
     call_off(actor, runs.filter(kind=RunKind.QUEUE), reason="Changes were requested.")
     is_waiting = runs.queued().filter(kind=RunKind.REVISE).exists()
-    if pull.is_open and not is_waiting and pipelines.exclude(agent=None).exists():
+    if pull.is_open and not is_waiting and pipelines.seen_through().exists():
         try:
             start_managed_run(
                 actor=actor,

@@ -1,7 +1,11 @@
 """How Watchkeep sees a pull request through."""
 
-from django.db import models
+from typing import Self
 
+from django.db import models
+from django.db.models import Exists, OuterRef, Q
+
+from agents.models.runs import KINDS_THAT_CHANGE_CODE, Run
 from sessions.models import PullRequest
 from workspaces.models import Agent, Project, User
 
@@ -25,15 +29,26 @@ class RunSettings(models.Model):
         return cls.objects.filter(project=project).first() or cls(project=project)
 
 
+class PipelineQuerySet(models.QuerySet["Pipeline"]):
+    def seen_through(self) -> Self:
+        """An agent was put on the branch, though it may have been deleted since."""
+        changes = Run.objects.managed().filter(
+            pull_request=OuterRef("pull_request"), kind__in=KINDS_THAT_CHANGE_CODE
+        )
+        return self.filter(Q(agent__isnull=False) | Exists(changes))
+
+
 class Pipeline(models.Model):
     """What cannot be read from a pull request's runs. Its stage can, so that is not stored."""
 
     pull_request = models.OneToOneField(PullRequest, models.CASCADE, related_name="pipeline")
-    # Who revises it. Without one, Watchkeep changes the branch only when a person asks.
+    # Who revises it. A person's own branch has none.
     agent = models.ForeignKey(Agent, models.SET_NULL, null=True, related_name="+")
     revisions = models.PositiveSmallIntegerField(default=0)  # since a person last asked
     approved_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     approved_commit = models.CharField(max_length=64, blank=True)
+
+    objects = PipelineQuerySet.as_manager()
 
     def __str__(self) -> str:
         return f"pipeline of {self.pull_request}"

@@ -7,12 +7,13 @@ from django.db import transaction
 from agents.access import require_starter
 from agents.actions.lifecycle import call_off
 from agents.actions.reviews import record_merge
+from agents.github.pulls import close_soon
 from agents.managed.starting import start_managed_run
 from agents.managed.verdicts import wind_up
 from agents.models import Diff, Pipeline, Run
 from sessions.actions.tasks import create_task
 from sessions.actions.work import describe_pull_request
-from sessions.models import PullRequest, RunKind, Task
+from sessions.models import PullRequest, PullRequestState, RunKind, Task
 from workspaces.actor import Actor
 from workspaces.errors import Conflict
 from workspaces.locks import lock
@@ -69,6 +70,8 @@ def change_pull_request(
         _forget_branch(actor, pull)
     if not pull.is_open and pull.state != before.state:
         wind_up(actor, pull)
+        if pull.state == PullRequestState.CLOSED:
+            close_soon(pull)
     return pull
 
 

@@ -68,6 +68,7 @@ def _open(work: Work, checkout: Checkout, *, description: str) -> PullRequest:
     if not github.token_of(run.project):
         pull = outcomes.open_pull_request(run, description=description)
     else:
+        description = "\n\n".join(filter(None, [github.closing_line(run.task), description]))
         opened = github.open_pull_request(
             run.project,
             branch=checkout.branch,

@@ -7,8 +7,9 @@ from contextlib import suppress
 from agents.acp.errors import AgentError, UnknownModel
 from agents.github.pulls import GitHubError
 from agents.managed.claiming import Claim, fail_run
+from agents.managed.following import WRITERS
 from agents.managed.outcomes import note_job
-from agents.models import RunSettings, Status
+from agents.models import Run, RunSettings, Status
 from agents.sandbox import SandboxError
 from agents.worker.endings import CodeAtFault, Failed, Stopped
 from agents.worker.kinds import KINDS
@@ -18,7 +19,7 @@ from agents.worker.work import Work
 from memory.repository.reading.git import GitError
 from workspaces.access import require_project_role
 from workspaces.actor import SYSTEM, Actor
-from workspaces.environment import environment_for
+from workspaces.environment import Environment, environment_for
 from workspaces.errors import NotFound, Refusal
 from workspaces.roles import ProjectRole
 
@@ -52,9 +53,7 @@ def _ending_of(claim: Claim, *, watch: Watch, reporter: Reporter) -> dict[str, s
         work = Work(
             run=run,
             rules=RunSettings.of(run.project),
-            environment=environment_for(
-                workspace=run.project.workspace, project=run.project, user=run.user
-            ),
+            environment=_environment_of(run),
             agent_token=claim.agent_token,
             watch=watch,
             reporter=reporter,
@@ -70,3 +69,13 @@ def _ending_of(claim: Claim, *, watch: Watch, reporter: Reporter) -> dict[str, s
     except Exception:
         logger.exception("Run %s failed.", run.pk)
         return {"status": Status.FAILED, "reason": UNEXPLAINED}
+
+
+def _environment_of(run: Run) -> Environment:
+    """A branch's code runs with the secrets, so it gets no more than its least trusted author."""
+    workspace = run.project.workspace
+    asker = Run.objects.filter(requests__run=run).first()
+    pull = (asker or run).pull_request
+    written = pull.runs.managed().filter(kind__in=WRITERS) if pull else Run.objects.none()
+    by_outsider = written.exclude(user__memberships__workspace=workspace).first()
+    return environment_for(workspace=workspace, project=run.project, user=(by_outsider or run).user)

@@ -88,6 +88,8 @@ def _change(
                 talk.ask(prompts.WHAT_WAS_LEARNED, step="Asked what it learned")
             return summary
     except (AgentError, OutOfTime):
+        if mend:  # half a merge cannot be told from a whole one, as not every conflict has markers
+            raise
         # Nobody stopped it, so what it had done is worth keeping.
         work.watch.extend(seconds=RESCUE_SECONDS)
         with suppress(GitError, Failed):

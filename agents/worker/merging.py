@@ -25,23 +25,22 @@ def merge(work: Work) -> str:
         pull = work.pull
         with cloned(work, pull=pull) as (sandbox, checkout):
             if not checkout.is_merged:
-                _require_approval(pull, checkout)
+                _require_approval(work, checkout)
                 _stage(work, pull, checkout)
                 run_checks(work, sandbox)
-                _require_approval(work.pull, checkout)
-                work.watch.check_now()
-                with work.watch.patience():  # a merge that is cut off may still have happened
-                    if not _land(work, pull, checkout):
-                        work.event(f"{checkout.base} has moved, so the checks run again")
-                        continue
+                _require_approval(work, checkout)
+                if not _land(work, pull, checkout):
+                    work.event(f"{checkout.base} has moved, so the checks run again")
+                    continue
             note_merge(work.run, pull)
             work.event(f"Merged {pull} into {checkout.base}")
             return ""
     raise Failed(f"The base moved during each of {ATTEMPTS} rounds of checks. Approve it again.")
 
 
-def _require_approval(pull: PullRequest, checkout: Checkout) -> None:
-    if not Pipeline.objects.filter(pull_request=pull, approved_commit=checkout.head).exists():
+def _require_approval(work: Work, checkout: Checkout) -> None:
+    if not Pipeline.objects.filter(pull_request=work.pull, approved_commit=checkout.head).exists():
+        work.watch.check_now()  # a Stop withdraws the approval too
         raise Failed("The branch has changed since it was approved, so it was not merged.")
 
 
@@ -55,8 +54,14 @@ def _stage(work: Work, pull: PullRequest, checkout: Checkout) -> None:
 def _land(work: Work, pull: PullRequest, checkout: Checkout) -> bool:
     project = work.run.project
     if not (pull.url and github.token_of(project)):
-        return checkout.push_merge()
+        return checkout.push_merge(within=work.watch.past_recall)
     if checkout.base_has_moved():
         return False
-    github.merge_pull_request(project, number=pull.number, commit=checkout.head)
+    github.merge_pull_request(
+        project,
+        number=pull.number,
+        commit=checkout.head,
+        base=checkout.base,
+        check=work.watch.check_now,
+    )
     return True

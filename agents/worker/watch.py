@@ -78,6 +78,13 @@ class Watch:
         finally:
             self._is_patient = False
 
+    @contextmanager
+    def past_recall(self) -> Iterator[None]:
+        """For a merge, which may still have happened if it were cut off."""
+        self.check_now()
+        with self.patience():
+            yield
+
     def _keep(self) -> None:
         renewed = time.monotonic()
         while not self._over.wait(LOOK_SECONDS):

@@ -8,12 +8,12 @@ from django.utils import timezone
 from agents.github import pacing
 from agents.github.pulls import (
     GitHubError,
-    close_pull_request,
     merge_pull_request,
     open_pull_request,
 )
 from agents.managed import verdicts
 from agents.models import Pipeline
+from tests.calls import WEB
 from tests.github import REPOSITORY_ID, TOKEN, sha
 
 
@@ -22,7 +22,8 @@ def open_one(hub, branch="cart"):
 
 
 def merge(hub, commit=None):
-    merge_pull_request(hub.project, number=1, commit=commit or sha("cart"))
+    commit = commit or sha("cart")
+    merge_pull_request(hub.project, number=1, commit=commit, base="main", check=lambda: None)
 
 
 def test_opening_twice_or_losing_the_answer_makes_one_pull_request(hub, github):
@@ -77,7 +78,7 @@ def test_a_moved_head_a_branch_rule_and_a_closed_pull_request_are_told_apart(hub
     github.branch_rule = lambda method: "At least 1 approving review is required."
     with pytest.raises(GitHubError, match="will not merge #1: At least 1 approving review"):
         merge(hub)
-    close_pull_request(hub.project, number=1)
+    github.change(github.pulls[1], state="closed")
     with pytest.raises(GitHubError, match="closed on GitHub"):
         merge(hub)
     assert not github.pulls[1]["merged_at"]
@@ -108,6 +109,13 @@ def test_closing_here_closes_there_even_if_an_event_comes_between(cast, hub, git
     hub.work()
 
     assert (told["state"], hub.pull().state) == ("closed", "closed")
+
+
+def test_setting_the_state_to_closed_closes_there_too(cast, hub):
+    told = hub.managed_pull()
+    cast.member.put(f"{WEB}/pulls/1", {"state": "closed"})
+    hub.work()
+    assert told["state"] == "closed"
 
 
 def test_a_redirect_is_followed_only_within_the_repository(hub, github):

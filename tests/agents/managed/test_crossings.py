@@ -37,6 +37,13 @@ def test_a_chat_on_a_pull_request_does_not_stall_it(desk, revision):
     assert desk.history() == ["revise done", "chat done", "review starting"]
 
 
+def test_a_chat_does_not_resume_a_held_pull_request(desk, revision):
+    desk.cast.member.post(f"/runs/{revision.pk}/stop")
+    desk.start("chat", prompt="Why?", pull_request=1)
+    take_and_finish()
+    assert (desk.history(), desk.pull().needs_you) == (["revise stopped", "chat done"], True)
+
+
 def test_stopping_a_private_chat_leaves_the_shared_work_alone(desk, revision):
     chat = desk.start("chat", prompt="Why?", pull_request=1, private=True)
     desk.cast.member.post(f"/runs/{chat.pk}/stop")

@@ -55,13 +55,16 @@ def test_an_issue_becomes_a_pull_request_that_is_revised_and_merged_there(rig, h
     assert "Merged" in comment
 
 
-def test_another_base_on_github_needs_another_approval(rig, hub):
+@pytest.mark.parametrize("is_delivered", [True, False])
+def test_another_base_on_github_needs_another_approval(rig, hub, is_delivered):
     rig.repository.commit({"a": "1"}, branch="cart")
     rig.repository.commit({"b": "1"}, branch="release")
     told = hub.github.add_pull()
     hub.tell_of(told, "opened")
     run = approve(rig, 1)
-    hub.tell_of(hub.github.change(told, base=told["base"] | {"ref": "release"}))
+    hub.github.change(told, base=told["base"] | {"ref": "release"})
+    if is_delivered:
+        hub.tell_of(told)
     rig.work()
     assert (told["merged_at"], fresh(run).needs_you) == (None, True)
 
