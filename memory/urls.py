@@ -36,7 +36,9 @@ urlpatterns = [
     path("", include("memory.data.urls")),
     path("", include("memory.decisions.urls")),
     path("", include("memory.notebook.urls")),
+    path("", include("memory.notes.graph.urls")),
     path("", include("memory.notes.pages.urls")),
     path("", include("memory.notes.review.urls")),
+    path("", include("memory.notes.vaults.views")),
     path("", include("memory.repository.urls")),
 ]

@@ -56,6 +56,8 @@ class Limits:
     notebook_chars: int = 6_000
     note_chars: int = 200_000
     notes_per_workspace: int = 20_000
+    vault_files: int = 50_000  # and folders, in an imported zip
+    vault_bytes: int = 200 * 1024 * 1024  # of its Markdown, unpacked
     front_matter_chars: int = 10_000
     links_per_note: int = 5_000  # and as many tags and mentions; later ones are only text
     waiting_note_changes: int = 200  # in a workspace

@@ -1,0 +1,1 @@
+"""Notes in and out, as a zip of Markdown files."""
