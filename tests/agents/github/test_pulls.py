@@ -113,7 +113,7 @@ def test_closing_here_closes_there_even_if_an_event_comes_between(cast, hub, git
 
 def test_setting_the_state_to_closed_closes_there_too(cast, hub):
     told = hub.managed_pull()
-    cast.member.put(f"{WEB}/pulls/1", {"state": "closed"})
+    cast.member.call("PUT", f"{WEB}/pulls/1", {"state": "closed"})
     hub.work()
     assert told["state"] == "closed"
 
