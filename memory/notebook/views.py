@@ -15,6 +15,7 @@ from memory.notebook import access
 from memory.notebook.editing import edit_notebook, restore_notebook
 from memory.notebook.forms import NotebookForm, RestoreForm
 from memory.notes.history import changes_in
+from memory.notes.rendering import rendered
 from sessions.transcripts.diffs import diff_lines
 from workspaces.access import get_project
 from workspaces.errors import Conflict
@@ -31,7 +32,9 @@ VERSIONS_PER_PAGE = 20
 def read(request: Request, workspace: str, project: str) -> HttpResponse:
     found = get_project(request.actor, workspace, project)
     lines = found.memories.visible_to(request.actor).filter(for_notebook=True)
-    context = _context(found, access.get_notebook(request.actor, found)) | {
+    note = access.get_notebook(request.actor, found)
+    context = _context(found, note) | {
+        "body": rendered(request.actor, note),
         "waiting": lines.having(Status.CANDIDATE).count(),
         "kept_by_rule": lines.having(Status.KEPT).exclude(kept_by=""),
     }
@@ -57,9 +60,10 @@ def edit(request: Request, workspace: str, project: str) -> HttpResponse:
 @require_safe
 def history(request: Request, workspace: str, project: str) -> HttpResponse:
     found = get_project(request.actor, workspace, project)
-    page = page_of(access.history_of(request.actor, found), request.GET, size=VERSIONS_PER_PAGE)
+    versions = access.history_of(request.actor, found)
+    page = page_of(versions, request.GET, size=VERSIONS_PER_PAGE)
     context = _context(found, access.get_notebook(request.actor, found))
-    context |= {"page": page, "changes": changes_in(page.rows)}
+    context |= {"page": page, "changes": changes_in(page.rows, among=versions)}
     return render(request, "memory/notebook_history.html", context)
 
 

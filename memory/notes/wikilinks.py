@@ -3,12 +3,19 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from urllib.parse import quote, unquote
 
 WIKILINK = re.compile(r"\[\[(?P<inside>[^\[\]\n]{1,700})]]")
 TAG = re.compile(r"(?<![^\s(])#(?P<name>[\d/-]{0,100}[^\W\d][\w/-]{0,100})")
 TASK_KEY = re.compile(r"(?<![\w/.-])(?P<name>[A-Z][A-Z0-9]{0,29}-\d{1,9})(?![\w/-])")
 AGENT_NAME = re.compile(r"(?<![\w@/.])@(?P<name>\w(?:[\w.-]{0,58}\w)?)(?![\w/])")
 
+# [label](Other%20note.md#Heading), or with the address in <>, which then may hold spaces.
+_MARKDOWN_LINK = re.compile(
+    r"\]\((?P<address><[^<>\[\]\n]{1,1500}>|(?:[^\s()<\[\]]|\([^\s()\[\]]{0,100}\)){1,1500})"
+    r'(?: "[^"\[\]\n]{0,300}")?\)'
+)
+_NOTE_FILE = re.compile(r"(?!//)[^:?\x00-\x1f]+\.md", re.IGNORECASE)
 _FENCE = re.compile(r"[ \t>]*(?:[-*+] +|\d+[.)] +)?(`{3,}(?![^\n]*`)|~{3,})")
 _BACKTICKS = re.compile(r"`+")
 
@@ -29,9 +36,27 @@ class Wikilink:
             target, heading = place, ""
         return cls(target.strip(), heading.strip(), alias.strip())
 
+    @classmethod
+    def at(cls, address: str) -> "Wikilink | None":
+        """What a Markdown link means, if it leads to a note's file."""
+        target, _, heading = map(unquote, address.partition("#"))
+        return cls(target, heading, "") if _NOTE_FILE.fullmatch(target) else None
+
+    @property
+    def label(self) -> str:
+        return self.alias or " \u203a ".join(filter(None, [self.target, *self.heading.split("#")]))
+
+
+@dataclass(frozen=True, slots=True)
+class _Found:
+    link: Wikilink
+    start: int  # of its target
+    end: int
+    is_address: bool
+
 
 def links_in(text: str) -> Iterator[Wikilink]:
-    return (Wikilink.parse(match["inside"]) for match in _links(text))
+    return (found.link for found in _links(text))
 
 
 def names_in(text: str, pattern: re.Pattern[str]) -> Iterator[str]:
@@ -43,20 +68,38 @@ def names_in(text: str, pattern: re.Pattern[str]) -> Iterator[str]:
 def retargeted(text: str, new_target: Callable[[str], str | None]) -> str:
     """Only targets change. Headings, aliases and all else stay as they were typed."""
     parts, position = [], 0
-    for match in _links(text):
-        old = Wikilink.parse(match["inside"]).target
-        if old and (new := new_target(old)):
-            start = match.start("inside") + match["inside"].index(old)
-            parts += [text[position:start], new]
-            position = start + len(old)
+    for found in _links(text):
+        if found.link.target and (new := new_target(found.link.target)):
+            parts += [text[position : found.start], _as_address(new) if found.is_address else new]
+            position = found.end
     return "".join([*parts, text[position:]])
 
 
-def _links(text: str) -> Iterator[re.Match[str]]:
-    for seen in WIKILINK.finditer(_without_code(text)):
+def _as_address(path: str) -> str:
+    """Letters of any script stay readable."""
+    return re.sub(r"[\s%()&`]", lambda special: quote(special[0]), path) + ".md"
+
+
+def _links(text: str) -> list[_Found]:
+    prose = _without_code(text)
+    return sorted([*_wikilinks(text, prose), *_addresses(prose)], key=lambda found: found.start)
+
+
+def _wikilinks(text: str, prose: str) -> Iterator[_Found]:
+    for seen in WIKILINK.finditer(prose):
         is_escaped = text[seen.start() - 1 : seen.start()] == "\\"
         if not is_escaped and (match := WIKILINK.fullmatch(text, *seen.span())):
-            yield match
+            link = Wikilink.parse(match["inside"])
+            start = match.start("inside") + match["inside"].find(link.target)
+            yield _Found(link, start, start + len(link.target), is_address=False)
+
+
+def _addresses(prose: str) -> Iterator[_Found]:
+    for match in _MARKDOWN_LINK.finditer(prose):
+        address = match["address"].strip("<>")
+        if link := Wikilink.at(address):
+            start = match.start("address") + match["address"].index(address)
+            yield _Found(link, start, start + len(address.partition("#")[0]), is_address=True)
 
 
 def _without_code(text: str) -> str:

@@ -3,9 +3,10 @@
 import re
 
 import pytest
-from memory.notes.rendering import rendered
 
 from memory.notes.access import readable_notes
+from memory.notes.graph.gathering import graph_of
+from memory.notes.rendering import rendered
 from memory.notes.resolving import backlinks_of
 from memory.notes.tree import Tree
 from tests.memory.notes.steps import actor_of
@@ -36,7 +37,8 @@ def doors(actor, api, workspace):
         "search": [api.send("GET", f"{NOTES}?limit=200&q={q}").content for q in ("", "mind")],
         "backlinks": [backlinks_of(actor, note) for note in notes],
         "tree": [tree.entries_in(folder) for folder in tree.folders],
-        "links": [rendered(actor, note).html for note in notes],
+        "links": [rendered(actor, note) for note in notes],
+        "graph": graph_of(actor, workspace).nodes if actor.is_member(workspace.pk) else [],
     }
 
 
