@@ -65,16 +65,23 @@ def require_writer(actor: Actor, workspace: Workspace, place: Belonging | Note) 
         require_project_role(actor, place.project, ProjectRole.WRITE)
     if not actor.is_agent:
         return
-    agent = agent_of(actor)
-    switches.require_on(workspace, agent)
-    if agent is None:
-        raise Forbidden(
-            "Only a run of a named agent writes notes. Suggest a memory with `remember` instead."
-        )
+    agent = writing_agent(actor, workspace)
     if not (place.agent in agent.circle() if place.agent else agent.is_lead):
         own = paths.folder_of(agent.memory_owner)
-        shared = "" if agent.is_lead else " People and the lead write the shared ones."
+        shared = "" if agent.is_lead else " A person or the lead writes the shared ones."
         raise Forbidden(f"The agent {agent} writes in its own folder, {own}.{shared}")
+
+
+def writing_agent(actor: Actor, workspace: Workspace) -> Agent:
+    """Asked first, since no path would do for a token that writes no notes at all."""
+    require_workspace_role(actor, workspace, WorkspaceRole.MEMBER)
+    switches.require_on(workspace, agent := agent_of(actor))
+    if agent is None:
+        raise Forbidden(
+            "This token is not that of a named agent's run, so it writes no notes. Suggest a "
+            "memory with `remember` instead."
+        )
+    return agent
 
 
 def awaiting_review(actor: Actor, workspace: Workspace) -> NoteChangeQuerySet:

@@ -20,9 +20,9 @@ from workspaces.models import Agent, Workspace
 @transaction.atomic
 def move_note(*, actor: Actor, workspace: Workspace, path: str, to: str) -> Note | NoteChange:
     """The lead may also take a note out of another agent's folder."""
+    is_lead = actor.is_agent and access.writing_agent(actor, workspace).is_lead
     lock(workspace)
-    note, agent = access.get_note(actor, workspace, path), access.agent_of(actor)
-    is_lead = agent is not None and agent.is_lead
+    note = access.get_note(actor, workspace, path)
     source = belonging.Belonging(project=note.project) if is_lead else note
     access.require_writer(actor, workspace, source)
     move = moved(actor, note, to=paths.checked_path(to))
@@ -80,6 +80,10 @@ def follow_rename(agent: Agent, *, old_folder: str) -> None:
     """Part of renaming an agent: its folder takes the new name."""
     if (new := paths.folder_of(agent)) != old_folder:
         _relocate(SYSTEM, agent.workspace, old=old_folder, new=new)
+        for change in agent.workspace.note_changes.waiting():
+            if paths.is_within(change.path, old_folder):
+                change.path = f"{new}/{change.path.split('/', 2)[2]}"
+                change.save(update_fields=["path"])
 
 
 def notes_within(actor: Actor, workspace: Workspace, folder: str) -> list[Note]:

@@ -6,6 +6,7 @@ from memory.models import Note, NoteChange
 from memory.notebook.editing import add_to_notebook, edit_notebook
 from memory.notes import access, paths
 from memory.notes.drafts import checked_note_text, draft, require_version, with_addition
+from memory.notes.history import text_to_restore
 from memory.notes.learned import keep_learning_notes
 from memory.notes.proposing import propose_text
 from workspaces import journal
@@ -54,9 +55,9 @@ def append_to_note(
 
 def restore_note(*, actor: Actor, note: Note, number: int, version: int) -> Note | NoteChange:
     """Its text, as a new version. The note stays where it is now."""
-    earlier = one(access.history_of(actor, note), number=number)
+    text = text_to_restore(note, one(access.history_of(actor, note), number=number))
     return write_note(
-        actor=actor, workspace=note.workspace, path=note.path, text=earlier.text, version=version
+        actor=actor, workspace=note.workspace, path=note.path, text=text, version=version
     )
 
 
@@ -80,6 +81,8 @@ def delete_note(
 
 
 def _locked(actor: Actor, workspace: Workspace, path: str) -> Note | None:
+    if actor.is_agent:
+        access.writing_agent(actor, workspace)
     lock(workspace)
     note = access.find_note(actor, workspace, path)
     if note is None:

@@ -11,6 +11,7 @@ from billing.usage.sums import adjust_sums
 from sessions.models import EntryKind
 from tests.everywhere.crowd_of_history import add_history
 from tests.everywhere.crowd_of_knowledge import add_knowledge
+from tests.everywhere.crowd_of_notes import add_notes
 from tests.everywhere.crowd_of_work import add_work
 from workspaces.actions.invitations import invite_collaborator
 from workspaces.actions.tokens import create_token
@@ -34,6 +35,7 @@ def add_rows(world, numbers):
         archive = _add_session(100 + n, cast.web, user, archived_at=timezone.now(), assignee=user)
         add_history(world, n, run=in_web, archive=archive, first_session=first_run.session)
         add_work(world, n, run=in_web, first_run=first_run)
+        add_notes(world, n, run=in_web, project=project)
 
 
 def _add_member_and_project(cast, n):

@@ -5,6 +5,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from memory.models import Context, ContextVersion, Decision, Evidence, Kind, Memory, Origin, Status
+from memory.notes.notebook import notebook_of, write
 from sessions.models import PullRequest
 
 
@@ -84,15 +85,9 @@ def _add_decisions(n, run, project, *, successor):
 
 
 def _add_documents(n, run, project, given_to):
-    notebook = run.project.notes.get()
+    notebook = run.project.notes.get(is_notebook=True)
     notebook.versions.create(number=100 + n, text=f"Line {n}", editor=run.user, agent=run.agent)
-    project.notes.create(
-        workspace=project.workspace,
-        path=project.slug,
-        key=project.slug,
-        is_notebook=True,
-        text="Hi",
-    )
+    write(notebook_of(project), f"Marked notebook {n}.", editor=run.user)
 
     version = ContextVersion.objects.create(project=project, stack="Go", environments="live")
     Context.objects.create(project=project, current=version).uses.add(run.project)

@@ -24,6 +24,7 @@ ON_THE_PULL_REQUEST = ("private run", "docs run", "private docs run")
 
 
 def add_what_runs_need(world):
+    Agent.objects.filter(name="backend").update(harness="gemini")
     for workspace in Workspace.objects.order_by("pk"):
         thing = world.named(workspace.slug)
         _add_harness(world, thing)
@@ -125,11 +126,7 @@ def _add_task_and_changes(world, thing, project):
 
 def _add_fellows(world):
     """With these, each tool of a sandbox has a run that is offered it."""
-    Agent.objects.filter(name="backend").update(harness="gemini")
-    question = mark("managed run")
-    Mcp(Api(world.tokens["implement sandbox"]), "").call(
-        "ask_agent", agent="backend", text=question
-    )
+    Mcp(Api(world.tokens["implement sandbox"]), "").call("ask_question", text=mark("managed run"))
     _claim(world)
     pull = world.named("acme/docs").ids["pull"]
     start(world, world.cast.member, DOCS, kind="review", pull_request=pull)

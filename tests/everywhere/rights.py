@@ -18,6 +18,8 @@ class Right(Flag):
     TRUST = auto()  # ownership, or membership where teammates may message
     SIGNED_IN = auto()
     PERSON = auto()  # no agent's token
+    EDITOR = auto()  # a person, or a run of the lead
+    NAMED_AGENT = auto()  # a run of one
     CONTROL = auto()  # a run's token has it over its own run only
     NEVER = auto()  # nobody has it
 
@@ -90,8 +92,8 @@ class Thing:
 @cache
 def _held_anywhere(caller):
     held = NOTHING if caller == "anonymous" else Right.SIGNED_IN
-    held |= NOTHING if caller in TOKENS else Right.PERSON
-    return held | (NOTHING if caller == "run" else Right.CONTROL)
+    held |= NOTHING if caller in TOKENS else Right.PERSON | Right.EDITOR
+    return held | (Right.NAMED_AGENT if caller == "run" else Right.CONTROL)
 
 
 @cache

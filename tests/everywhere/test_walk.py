@@ -36,6 +36,10 @@ SHOWCASES = [
     "GET /p/{project}/settings/runs/",
     "GET /p/{project}/github/",
     "GET /w/{workspace}/agents/{agent}/",
+    "GET /api/v1/workspaces/{workspace}/notes",
+    "GET /api/v1/workspaces/{workspace}/note-versions/{note}",
+    "GET /api/v1/workspaces/{workspace}/note-folders",
+    "GET /api/v1/workspaces/{workspace}/note-changes",
 ]
 
 
@@ -46,7 +50,7 @@ def expected(route, thing, caller):
         return SIGN_IN
     if caller == "anonymous" and route.method != "GET":
         return 401
-    return 403 if thing.allows(caller) and not route.hides else 404
+    return 403 if route.shows_child(thing, caller) else 404
 
 
 def visits(world, route, *, allowed):

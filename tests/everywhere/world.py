@@ -7,7 +7,7 @@ from functools import partial
 from django.conf import settings
 
 from tests.connector_calls import attach
-from tests.everywhere import history, knowledge, managed
+from tests.everywhere import history, knowledge, managed, notes
 from tests.everywhere.calling import Caller
 from tests.everywhere.rights import NOTHING, Right, Thing, mark
 from tests.everywhere.routes.history import WORD
@@ -44,6 +44,7 @@ class World:
         for project in Project.objects.order_by("pk"):
             self._add_project(project)
         knowledge.add_what_runs_are_given(self)
+        notes.add_notes(self)
         history.add_budgets()
         managed.add_what_runs_need(self)
         self._add_runs()
@@ -153,7 +154,7 @@ class World:
         self.add("project", place, place, ids | {"slug": project.slug})
 
     def _add_runs(self):
-        self._add_run("web run", "acme/web", "member", pull_request=1)
+        self._add_run("web run", "acme/web", "member", pull_request=1, agent="backend")
         self._add_run("outside run", "acme/web", "outsider")
         self._add_run("private run", "acme/web", "member", private=True)
         self._add_run("api run", "acme/api", "member", stopped=True)
@@ -164,7 +165,9 @@ class World:
         self._add_run(history.BEYOND_THE_PLAN, "acme/docs", "member", seen_with=Right.NEVER)
         self._add_run("rival run", "rival/web", "rival", stopped=True)
         self._add_attached_run()
-        self._add_run("managed run", "acme/docs", "member", managed=True, kind="implement")
+        self._add_run(
+            "managed run", "acme/docs", "member", managed=True, kind="implement", agent="backend"
+        )
         self._add_run(
             "private managed run", "acme/docs", "member", managed=True, kind="plan", private=True
         )

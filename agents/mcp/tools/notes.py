@@ -97,7 +97,8 @@ WHO_WRITES = (
 TOOLS = {
     "search_notes": Tool(
         act=search_notes,
-        description="Search the team's notes: standards, runbooks, and what is known of a client.",
+        description="Search the team's notes: standards, runbooks, and what is known of a client. "
+        "Use it before you settle something that the team may have written down.",
         arguments=SearchArguments,
         required=("query",),
         reads_only=True,
@@ -113,8 +114,8 @@ TOOLS = {
     ),
     "read_note": Tool(
         act=read_note,
-        description="Read a note that your briefing named or a search found. Each line of its "
-        "text comes after a bar, which is no part of it.",
+        description="Read a note. Use it for one that your briefing named or a search found. Each "
+        "line of its text comes after a bar, which is no part of it.",
         arguments=ReadArguments,
         required=("path",),
         reads_only=True,
@@ -125,8 +126,8 @@ TOOLS = {
     ),
     "write_note": Tool(
         act=write_note,
-        description="Write a whole note in Markdown, for what is too long to remember as one "
-        f"statement. [[Name]] links to another. {WHO_WRITES}",
+        description="Write a whole note in Markdown. Use it for what is too long to remember as "
+        f"one statement. [[Name]] links to another. {WHO_WRITES}",
         arguments=WriteArguments,
         required=("path", "text"),
         properties={
@@ -137,15 +138,17 @@ TOOLS = {
     ),
     "append_to_note": Tool(
         act=append_to_note,
-        description=f"Add to the end of a note, which is made if it is missing. {WHO_WRITES}",
+        description="Add to the end of a note, which is made if it is missing. Use it when the "
+        f"rest of the note should stay as it is. {WHO_WRITES}",
         arguments=AppendArguments,
         required=("path", "text"),
         properties={"path": PATH, "text": string("Markdown.")},
     ),
     "move_note": Tool(
         act=move_note,
-        description="Rename or move a note. Links to it follow. The lead can move an agent's note "
-        "into a shared folder. The reply says if it waits for a person's review.",
+        description="Rename or move a note. Links to it follow. Use it to tidy your folder or, as "
+        "the lead, to move an agent's note into a shared one. The reply says if it waits for a "
+        "person's review.",
         arguments=MoveArguments,
         required=("path", "to"),
         properties={"path": PATH, "to": string("Its whole new path.")},

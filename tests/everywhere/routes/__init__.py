@@ -7,17 +7,18 @@ from tests.everywhere.routes import (
     knowledge,
     managed,
     memories,
+    notes,
     spend,
     workspaces,
 )
 from tests.everywhere.routes.lines import SEE, api
 
 API = agents.API + memories.API + knowledge.API + data.API + history.API + spend.API
-API += managed.API
+API += managed.API + notes.API
 API_REFERENCE = [api("GET", "/schema", SEE), api("GET", "/docs", SEE)]
-TOOLS = memories.TOOLS + knowledge.TOOLS + agents.TOOLS + history.TOOLS
+TOOLS = memories.TOOLS + knowledge.TOOLS + agents.TOOLS + history.TOOLS + notes.TOOLS
 PAGES = workspaces.PAGES + agents.PAGES + memories.PAGES + knowledge.PAGES + data.PAGES
-PAGES += history.PAGES + spend.PAGES + managed.PAGES
+PAGES += history.PAGES + spend.PAGES + managed.PAGES + notes.PAGES
 SOCKETS = agents.SOCKETS
 SANDBOX_TOOLS, WEBHOOK = managed.SANDBOX_TOOLS, managed.WEBHOOK
 
@@ -28,7 +29,8 @@ MISSING = {
     "workspace": "nowhere",
     **dict.fromkeys(["project", "repository"], "acme/nothing"),
     **dict.fromkeys(["link", "code", "device_code", "task", "variable"], "unknown"),
-    **dict.fromkeys(["run", "session", "memory", "decision"], _NO_UUID),
+    **dict.fromkeys(["note", "notebook", "folder"], "Unknown"),
+    **dict.fromkeys(["run", "session", "memory", "decision", "change"], _NO_UUID),
     **dict.fromkeys(["token", "invitation", "machine", "connection"], _NO_UUID),
     **dict.fromkeys(["member", "agent", "grant", "user", "pull", "seq"], 2_000_000_000),
     **dict.fromkeys(["key", "alert", "secret", "account", "proposal"], 2_000_000_000),

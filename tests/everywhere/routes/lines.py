@@ -15,6 +15,7 @@ MEMBERSHIP, WORKSPACE_ADMIN, INSIDER = Right.MEMBERSHIP, Right.WORKSPACE_ADMIN, 
 OWNER, TRUST, CONTROL = Right.OWNER, Right.TRUST, Right.CONTROL
 SIGNED_IN, PERSON, MANAGER = Right.SIGNED_IN, Right.PERSON, Right.MANAGER
 REPORTER, NEVER = Right.REPORTER, Right.NEVER
+EDITOR, NAMED_AGENT = Right.EDITOR, Right.NAMED_AGENT
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class Route:
     body: dict = field(default_factory=dict)
     query: str = ""
     takes_hidden: bool = False  # those with the right need not see the thing
-    hides: bool = False  # the child shows only to those who may change it
+    hides: bool | Right = False  # the child shows only to those who may change it, or have this
     inert: bool = False  # a POST that stores nothing
     makes_child: bool = False  # a child that is not there yet is made
     tool: str = ""  # of MCP; the body is its arguments
@@ -37,6 +38,9 @@ class Route:
     def admits(self, thing, caller):
         thing = replace(thing, seen_with=NOTHING) if self.takes_hidden else thing
         return thing.allows(caller, self.needs)
+
+    def shows_child(self, thing, caller):
+        return self.hides is not True and thing.allows(caller, self.hides or NOTHING)
 
     @property
     def names_in_path(self):
@@ -52,7 +56,7 @@ class Route:
 
     @property
     def only_reads(self):
-        return self.method == "GET" or self.tool.startswith(("recall", "get_"))
+        return self.method == "GET" or self.tool.startswith(("recall", "get_", "search", "read"))
 
     @property
     def callers(self):
@@ -64,9 +68,9 @@ def page(method, path, needs, *, hides=False, inert=False, **body):
     return Route(method, path, needs, body, query, hides=hides, inert=inert)
 
 
-def api(method, path, needs, *, makes_child=False, **body):
+def api(method, path, needs, *, hides=False, makes_child=False, **body):
     path, _, query = path.partition("?")
-    return Route(method, f"/api/v1{path}", needs, body, query, makes_child=makes_child)
+    return Route(method, f"/api/v1{path}", needs, body, query, hides=hides, makes_child=makes_child)
 
 
 def tool(name, needs, *, inert=False, **arguments):

@@ -118,7 +118,9 @@ WEBHOOK = api("POST", "/github/webhooks/{connection}", NEVER)
 SANDBOX_TOOLS = [
     sandbox_tool("submit_review", "review", verdict="request_changes", text="Add a test."),
     sandbox_tool("propose_tasks", "plan", tasks=[WORDS]),
-    sandbox_tool("ask_agent", "implement", agent="backend", text="Which port?"),
-    sandbox_tool("hand_off", "implement", agent="backend", text="Write the docs."),
-    sandbox_tool("answer_request", "answer", text="Port 80."),
+    sandbox_tool("ask_question", "implement", text="Which host?"),
+    sandbox_tool("ask_agent", "implement", agent="acme-agent", text="Which port?"),
+    sandbox_tool("hand_off", "implement", agent="acme-agent", text="Write the docs."),
+    sandbox_tool("answer_request", "answer", text="Port 80.", note="Ports"),
+    sandbox_tool("pass_to_person", "answer", note="Ports"),
 ]
