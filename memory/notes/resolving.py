@@ -99,15 +99,19 @@ class Tasks:
 
 def backlinks_of(actor: Actor, note: Note) -> list[str]:
     """The paths of the notes that link here."""
-    notes = Note.objects.visible_to(actor).filter(workspace=note.workspace_id)
-    name = name_of(key_of(note.path))
-    projects = Project.objects.visible_to(actor).filter(workspace=note.workspace_id)
-    directory = Directory.of(notes, names=[name], projects=projects)
-    links = Reference.objects.filter(kind=Reference.Kind.LINK, name=name, note__in=notes)
-    return sorted(
-        {
-            source
-            for source, target in links.values_list("note__path", "target")
-            if source != note.path and directory.resolve(target, source=source) == note.path
-        }
-    )
+    return backlinks_to(actor, note.workspace_id, paths=[note.path])[note.path]
+
+
+def backlinks_to(
+    actor: Actor, workspace_id: int, *, paths: Collection[str]
+) -> dict[str, list[str]]:
+    """For many notes at once."""
+    notes = Note.objects.visible_to(actor).filter(workspace=workspace_id)
+    names = {name_of(key_of(path)) for path in paths}
+    projects = Project.objects.visible_to(actor).filter(workspace=workspace_id)
+    directory = Directory.of(notes, names=names, projects=projects)
+    links = Reference.objects.filter(kind=Reference.Kind.LINK, name__in=names, note__in=notes)
+    sources = defaultdict(set)
+    for source, target in links.values_list("note__path", "target"):
+        sources[directory.resolve(target, source=source)].add(source)
+    return {path: sorted(sources[path] - {path}) for path in paths}
