@@ -78,6 +78,11 @@ class Tree:
             raise NotFound("There is no such folder, or you cannot see it.")
         return self._entry("folder", spelled)
 
+    def count_within(self, folder: str) -> int:
+        """Of the notes in it, at any depth."""
+        key = paths.key_of(folder)
+        return len(self._notes[key]) + sum(map(self.count_within, self._folders[key]))
+
     def entries_in(self, folder: str) -> list[Entry]:
         """Folders come first. So do the fixed ones among them, and a notebook among notes."""
         key = paths.key_of(folder)

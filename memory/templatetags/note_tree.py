@@ -2,6 +2,7 @@ from typing import Any
 
 from django import template
 
+from memory.notes import paths
 from memory.notes.pages.branches import branch_context
 from memory.notes.tree import Tree
 
@@ -14,3 +15,10 @@ def note_tree(context: template.Context) -> dict[str, Any]:
     request, workspace = context["request"], context["workspace"]
     tree = context.get("tree") or Tree(request.actor, workspace)
     return branch_context(request, workspace, tree, current=context.get("current") or "")
+
+
+@register.filter
+def beside(current: str) -> str:
+    """The folder that a page is in, with a last slash: where a new note goes unless told."""
+    folder = paths.parent_of(current)
+    return f"{folder}/" if folder and folder != paths.AGENTS else ""

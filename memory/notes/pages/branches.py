@@ -15,7 +15,7 @@ from workspaces.models import Workspace
 from workspaces.paging import number_in
 from workspaces.web.request import Request
 
-OPEN_FOLDERS = "open_folders"  # a cookie, which notes/open_folders.js writes
+OPEN_FOLDERS = "open_folders"  # a cookie, which notes/rows.js writes
 MOST_OPEN = 30
 
 

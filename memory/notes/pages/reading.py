@@ -1,19 +1,50 @@
-"""The pages that only read: the start, a folder, a note."""
+"""A note's page, with all that stands beside its text."""
 
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from memory.notes.pages.entering import members_note, members_workspace, note_context
+from memory.models import Note, Reference
+from memory.notes import paths
+from memory.notes.learned import Line, lines_of
+from memory.notes.pages.entering import members_note, note_context
+from memory.notes.rendering import headings_of, rendered
+from memory.notes.resolving import Tasks, backlinks_of
+from memory.notes.storing import document_of
+from sessions.models import Task
+from workspaces.actor import Actor
+from workspaces.paging import page_of
 from workspaces.web.request import Request
 
-
-@require_safe
-def index(request: Request, workspace: str, path: str = "") -> HttpResponse:
-    return render(request, "notes/base.html", {"workspace": members_workspace(request, workspace)})
+BACKLINKS_PER_PAGE = 20
+MOST_TAGS = 50
+MOST_HEADINGS = 200
 
 
 @require_safe
 def read(request: Request, workspace: str, path: str) -> HttpResponse:
-    note = members_note(request, workspace, path)
-    return render(request, "notes/base.html", note_context(request, note))
+    actor, note = request.actor, members_note(request, workspace, path)
+    document, sources = document_of(note), backlinks_of(actor, note)
+    page = page_of(sources, request.GET, size=BACKLINKS_PER_PAGE)
+    tags = Reference.objects.filter(note=note.pk, kind=Reference.Kind.TAG).order_by("name")
+    context = {
+        "html": rendered(actor, note),
+        "document": document,
+        "others": document.others.items(),  # in a template, a property named items would win
+        "tags": tags.values_list("name", flat=True)[:MOST_TAGS],
+        "outline": headings_of(note.text)[:MOST_HEADINGS],
+        "page": page,
+        "backlinks": [(each, paths.name_of(each), paths.parent_of(each)) for each in page.rows],
+        "backlink_count": len(sources),
+        "learned": _lines_with_tasks(actor, note),
+        "waiting": note.changes.visible_to(actor).waiting().count() if note.version else 0,
+    }
+    return render(request, "notes/note.html", note_context(request, note) | context)
+
+
+def _lines_with_tasks(actor: Actor, note: Note) -> list[tuple[Line, Task | None]]:
+    if not (lines := lines_of(actor, note)):
+        return []
+    projects = note.workspace.projects.visible_to(actor)
+    tasks = Tasks(projects, keys={line.task_key for line in lines})
+    return [(line, tasks.resolve(line.task_key, project_id=note.project_id)) for line in lines]

@@ -7,8 +7,11 @@ from tests.everywhere.routes import (
     knowledge,
     managed,
     memories,
+    note_graph,
+    note_pages,
     notes,
     spend,
+    vaults,
     workspaces,
 )
 from tests.everywhere.routes.lines import SEE, api
@@ -18,7 +21,9 @@ API += managed.API + notes.API
 API_REFERENCE = [api("GET", "/schema", SEE), api("GET", "/docs", SEE)]
 TOOLS = memories.TOOLS + knowledge.TOOLS + agents.TOOLS + history.TOOLS + notes.TOOLS
 PAGES = workspaces.PAGES + agents.PAGES + memories.PAGES + knowledge.PAGES + data.PAGES
-PAGES += history.PAGES + spend.PAGES + managed.PAGES + notes.PAGES
+PAGES += history.PAGES + spend.PAGES + managed.PAGES + notes.PAGES + note_pages.PAGES
+API, PAGES = API + vaults.API, PAGES + vaults.PAGES
+PAGES += note_graph.PAGES
 SOCKETS = agents.SOCKETS
 SANDBOX_TOOLS, WEBHOOK = managed.SANDBOX_TOOLS, managed.WEBHOOK
 
