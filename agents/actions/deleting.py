@@ -27,7 +27,10 @@ def held_by_project(project: Project) -> dict[str, int]:
 
 
 def held_by_agent(agent: Agent) -> dict[str, int]:
-    return {"memories": Memory.objects.filter(audience=agent).count()}
+    return {
+        "memories": Memory.objects.filter(audience=agent).count(),
+        "notes": agent.notes.exclude(text="").count(),
+    }
 
 
 def delete_project(*, actor: Actor, project: Project, confirmation: str) -> None:
@@ -59,6 +62,8 @@ def delete_agent(*, actor: Actor, agent: Agent) -> None:
         lock(project)
         announce_removal(project)
     lock(workspace)
+    if sharer := agent.sharers.first():
+        raise Conflict(f"{sharer} shares memory with {agent}. Change that first.", code="shared")
     journal.record(actor, "agent.deleted", agent, workspace_id=workspace.pk, **held_by_agent(agent))
     while forget_batch(actor, Memory.objects.filter(audience=agent)):
         pass

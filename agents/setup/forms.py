@@ -52,9 +52,21 @@ class AgentForm(forms.Form):
         help_text="Given at the start of each managed run, and shown on the run's page.",
     )
     memory_on = memory_switch("Off: its runs are given nothing, and nothing is captured from them.")
+    shares_memory_with = forms.ChoiceField(
+        required=False,
+        help_text="It then writes to that agent's folder of notes, and both get what either "
+        "learned. Notes never move: those in its own folder stay there, for both to read.",
+    )
 
-    def __init__(self, *args: Any, agent: Agent | None = None, **kwargs: Any) -> None:
+    def __init__(
+        self, *args: Any, workspace: Workspace, agent: Agent | None = None, **kwargs: Any
+    ) -> None:
         super().__init__(*args, **kwargs)
+        owners = workspace.agents.filter(shares_memory_with=None)
+        self.fields["shares_memory_with"].choices = [  # type: ignore[attr-defined]
+            ("", "No other agent"),
+            *((owner.name, owner.name) for owner in owners if owner != agent),
+        ]
         self.fields["harness"].choices = _harness_choices()  # type: ignore[attr-defined]
         self.fields["harness"].template_name = "workspaces/options.html"  # type: ignore[attr-defined]
         self.present_command = agent.command if agent else []
@@ -62,6 +74,7 @@ class AgentForm(forms.Form):
             self.initial = {name: getattr(agent, name) for name in self.fields} | {
                 "harness": agent.harness or (OWN_COMMAND if agent.command else NO_HARNESS),
                 "command": shlex.join(agent.command),
+                "shares_memory_with": str(agent.shares_memory_with or ""),
             }
 
     def clean_command(self) -> list[str]:

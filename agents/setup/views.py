@@ -8,11 +8,11 @@ from django.views.decorators.http import require_POST
 from agents import sandbox
 from agents.models import RunSettings, Trial
 from agents.setup import harnesses
+from agents.setup.editing import add_agent, change_agent
 from agents.setup.forms import AgentForm, RunSettingsForm, TrialForm
 from agents.setup.run_settings import require_run_settings_admin, update_run_settings
 from agents.setup.trials import start_trial
 from workspaces.access import get_project, get_workspace, one
-from workspaces.actions.agents import create_agent, update_agent
 from workspaces.models import Agent
 from workspaces.models.agents import Preset
 from workspaces.roles import WorkspaceRole
@@ -22,16 +22,16 @@ from workspaces.web.request import Request
 
 def agent_list(request: Request, workspace: str) -> HttpResponse:
     found = get_workspace(request.actor, workspace, needs=WorkspaceRole.MEMBER)
-    form = AgentForm(posted(request))
+    form = AgentForm(posted(request), workspace=found)
     if form.is_valid():
         with refusals_on(form):
-            agent = create_agent(actor=request.actor, workspace=found, **form.values())
+            agent = add_agent(actor=request.actor, workspace=found, **form.values())
             messages.success(request, f"Added {agent}.")
             return redirect("agents", found.slug)
     context = {
         "workspace": found,
         "form": form,
-        "agents": found.agents.all(),
+        "agents": found.agents.select_related("shares_memory_with"),
         "missing": [preset for preset in Preset.values if not harnesses.is_installed(preset)],
     }
     return render(request, "setup/agents.html", context)
@@ -39,10 +39,10 @@ def agent_list(request: Request, workspace: str) -> HttpResponse:
 
 def edit_agent(request: Request, workspace: str, agent: int) -> HttpResponse:
     edited = _agent(request, workspace, agent)
-    form = AgentForm(posted(request), agent=edited)
+    form = AgentForm(posted(request), workspace=edited.workspace, agent=edited)
     if form.is_valid():
         with refusals_on(form):
-            update_agent(actor=request.actor, agent=edited, **form.values())
+            change_agent(actor=request.actor, agent=edited, **form.values())
             messages.success(request, "Saved.")
             return redirect("agents", workspace)
         edited.refresh_from_db()

@@ -78,6 +78,7 @@ def delete_agent(request: Request, workspace: str, agent: int) -> HttpResponse:
         "workspace": found,
         "agent": doomed,
         "going": amounts(deleting.held_by_agent(doomed)),
+        "sharers": doomed.sharers.all(),
         "under_way": doomed.runs.filter(ended_at=None).count(),
     }
     return render(request, "data/delete_agent.html", context)

@@ -20,6 +20,7 @@ from config.provisioning.declarations import (
     Table,
     WorkspaceTable,
 )
+from memory.notes.sharing import share_memory
 from workspaces.actions.agents import create_agent, update_agent
 from workspaces.actions.invitations import password_link
 from workspaces.actions.members import set_grant, set_member
@@ -87,6 +88,7 @@ def _apply_workspace(table: WorkspaceTable, users: dict[str, User]) -> None:
     for agent in table.agents:  # before the projects, which name their reviewers
         with _concerning(f"Agent {agent.name!r}"):
             _apply_agent(agent, workspace)
+    _apply_sharing(table.agents, workspace)
     for project in table.projects:
         with _concerning(f"Project {project.slug!r}"):
             _apply_project(project, workspace, users)
@@ -98,6 +100,21 @@ def _apply_agent(table: AgentTable, workspace: Workspace) -> None:
     )
     values = _given(table, "role", "harness", "command", "model", "instructions", "memory_on")
     update_agent(actor=SYSTEM, agent=agent, is_lead=table.lead, **values)
+
+
+def _apply_sharing(tables: list[AgentTable], workspace: Workspace) -> None:
+    """Agents leave before any joins, so that the file's order makes no passing chain."""
+    wanted = [
+        (workspace.agents.get(name__iexact=table.name), table.shares_memory_with)
+        for table in tables
+        if table.shares_memory_with is not None
+    ]
+    for agent, owner in wanted:
+        if str(agent.shares_memory_with or "").lower() != owner.lower():
+            share_memory(actor=SYSTEM, agent=agent, owner="")
+    for agent, owner in wanted:
+        with _concerning(f"Agent {agent.name!r}"):
+            share_memory(actor=SYSTEM, agent=agent, owner=owner)
 
 
 def _apply_project(table: ProjectTable, workspace: Workspace, users: dict[str, User]) -> None:

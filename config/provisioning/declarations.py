@@ -52,6 +52,7 @@ class AgentTable(Table):
     command: list[Text] | None = None
     model: Text | None = None
     instructions: Text | None = None
+    shares_memory_with: Text | None = None
     memory_on: bool | None = None
 
 

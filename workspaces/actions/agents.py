@@ -62,6 +62,7 @@ def update_agent(
     instructions: str | None = None,
     memory_on: bool | None = None,
 ) -> None:
+    """A rename goes through `agents.setup.editing`, so that the agent's notes follow it."""
     require_workspace_admin(actor, agent.workspace)
     lock(agent.workspace)
     # A command and whose it is are written together, so neither may be stale.

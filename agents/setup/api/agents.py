@@ -9,9 +9,9 @@ from rest_framework.response import Response
 
 from agents.models import Trial
 from agents.models.trials import TrialState
+from agents.setup.editing import add_agent, change_agent
 from agents.setup.trials import start_trial
 from workspaces.access import get_workspace, one, require_person
-from workspaces.actions.agents import create_agent, update_agent
 from workspaces.api.endpoint import Endpoint
 from workspaces.api.fields import Body, Choice, Flag, Items, Name, Text
 from workspaces.errors import NotFound
@@ -35,6 +35,9 @@ class AgentChangeSerializer(Body):
     model = Name(required=False, allow_blank=True)
     instructions = Text(required=False, allow_blank=True)
     memory_on = Flag(required=False)
+    shares_memory_with = Name(
+        required=False, allow_blank=True, help_text="An agent's name. Empty: no other agent."
+    )
 
 
 class NewAgentSerializer(AgentChangeSerializer):
@@ -51,6 +54,7 @@ class AgentSerializer(serializers.Serializer[Agent]):
     model = serializers.CharField()
     instructions = serializers.CharField()
     memory_on = serializers.BooleanField()
+    shares_memory_with = serializers.CharField(source="shares_memory_with.name", default="")
     created_at = serializers.DateTimeField()
 
 
@@ -98,6 +102,7 @@ class Agents(AgentEndpoint):
     @extend_schema(summary="List agents", responses=WholeAgentSerializer(many=True))
     def get(self, request: Request, workspace: str) -> Response:
         agents = self.workspace_for(WorkspaceRole.MEMBER, workspace).agents.all()
+        agents = agents.select_related("shares_memory_with")
         return self.listing(agents, lambda page: [self.show(agent) for agent in page])
 
     @extend_schema(
@@ -105,7 +110,7 @@ class Agents(AgentEndpoint):
     )
     def post(self, request: Request, workspace: str) -> Response:
         found = self.workspace_for(WorkspaceRole.ADMIN, workspace)
-        agent = create_agent(actor=self.actor, workspace=found, **self.read(NewAgentSerializer))
+        agent = add_agent(actor=self.actor, workspace=found, **self.read(NewAgentSerializer))
         return Response(self.show(agent), status=201)
 
 
@@ -119,7 +124,7 @@ class OneAgent(AgentEndpoint):
     @extend_schema(summary="Change an agent", request=AgentChangeSerializer)
     def patch(self, request: Request, workspace: str, agent: int) -> Response:
         found = one(self.workspace_for(WorkspaceRole.ADMIN, workspace).agents.all(), pk=agent)
-        update_agent(actor=self.actor, agent=found, **self.read(AgentChangeSerializer))
+        change_agent(actor=self.actor, agent=found, **self.read(AgentChangeSerializer))
         return Response(self.show(found))
 
 

@@ -91,7 +91,7 @@ def test_a_deleted_agent_takes_only_the_memories_for_it(cast):
     cast.admin.pages.post(agent_page(cast))
     assert tables_holding("Only-for-backend") == set()
     assert cast.member.list(f"{WEB}/memory?status=candidate", "text") == ["Good for all"]
-    assert JournalEntry.objects.get(action="agent.deleted").details == {"memories": 2}
+    assert JournalEntry.objects.get(action="agent.deleted").details == {"memories": 2, "notes": 0}
 
 
 def test_a_deleted_agents_run_goes_on_reporting(cast):

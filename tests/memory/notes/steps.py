@@ -1,6 +1,6 @@
 """Short ways to act on notes, through their actions."""
 
-from memory.models import Note
+from memory.models import Memory, Note
 from memory.notes.writing import write_note
 from workspaces.actor import Actor
 from workspaces.credentials import digest
@@ -26,6 +26,13 @@ def write(caller, path, text="Words.", **properties):
     version = Note.objects.filter(path=path).values_list("version", flat=True).first()
     text = f"---\n{front}---\n{text}" if front else text
     return do(write_note, caller, path=path, text=text, version=version)
+
+
+def learn(cast, text, *, project="/repos/acme/web", agent="backend", **more):
+    run = cast.member.start(project, agent=agent, task="WEB-7")
+    [learned] = run.report(learned=[{"text": text, **more}])["learned"]
+    cast.member.post(f"/memories/{learned['id']}/review", {"verdict": "keep"})
+    return Memory.objects.get(pk=learned["id"])
 
 
 def stored(path):
