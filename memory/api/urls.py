@@ -16,6 +16,7 @@ urlpatterns = [
     path("", include("memory.decisions.api")),
     path("", include("memory.notebook.api")),
     path("", include("memory.notes.api.urls")),
+    path("", include("memory.notes.vaults.api")),
     path("", include("memory.repository.api")),
     path("", include("memory.data.api")),
 ]

@@ -12,6 +12,7 @@ from django.test.client import BOUNDARY, MULTIPART_CONTENT, ClientHandler, encod
 from django.utils.encoding import force_bytes
 
 from tests.connector_calls import tool_call
+from tests.memory.notes.zips import unzipped
 
 JSON = "application/json"
 FORM = "application/x-www-form-urlencoded"
@@ -37,7 +38,7 @@ class Caller(RequestFactory):
     def request(self, **request):
         response = self.handler(self._base_environ(**request))
         if response.streaming:
-            download, response = response, HttpResponse(response.getvalue())
+            download, response = response, HttpResponse(_readable(response))
             response.headers, response.wsgi_request = download.headers, download.wsgi_request
         response.json = lambda: json.loads(response.content)
         return response
@@ -54,6 +55,8 @@ def encoded(route, fields):
     """A body as the route takes it, and its type."""
     if route.tool:
         return json.dumps(tool_call(route.tool, fields)), JSON
+    if "file" in fields:
+        return _with_zip(route, fields)
     if route.is_api:
         return json.dumps(fields) if fields else "", JSON
     if "files" in fields:
@@ -65,3 +68,18 @@ def encoded(route, fields):
         for each in (value if isinstance(value, list) else [value])
     ]
     return urlencode(pairs), FORM
+
+
+def _with_zip(route, fields):
+    content = force_bytes(fields["file"], errors="replace")
+    if route.is_api:
+        return content, "application/zip"
+    texts = {name: force_bytes(value, errors="replace") for name, value in fields.items()}
+    file = SimpleUploadedFile("vault.zip", content)
+    return encode_multipart(BOUNDARY, texts | {"file": file}), MULTIPART_CONTENT
+
+
+def _readable(download):
+    """A zip is opened, so that a leak in it shows."""
+    content = download.getvalue()
+    return str(unzipped(content)) if download["Content-Type"] == "application/zip" else content

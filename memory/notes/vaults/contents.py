@@ -12,7 +12,7 @@ from memory.notes.vaults.unzipping import MARKDOWN, name_of
 from workspaces.errors import Invalid
 
 _OUTSIDE = re.compile(r"\A(?:/|[A-Za-z]:/)|(?:\A|/)\.\.(?:/|\Z)")
-_HIDDEN = re.compile(r"(?:\A|/)(?:\.[^/]*|__MACOSX|Thumbs\.db|desktop\.ini)(?:/|\Z)")
+_HIDDEN = re.compile(r"\A__MACOSX/|(?:\A|/)(?:\.[^/]*/?|(?:Thumbs\.db|desktop\.ini)\Z)")
 
 
 @dataclass(frozen=True, kw_only=True)

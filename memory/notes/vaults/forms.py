@@ -1,13 +1,17 @@
 from typing import Any
 
 from django import forms
+from django.conf import settings
 
 from workspaces.forms import Option
 
 
 class ImportForm(forms.Form):
     file = forms.FileField(
-        label="Zip of Markdown files", widget=forms.FileInput({"accept": ".zip,application/zip"})
+        label="Zip of Markdown files",
+        help_text=f"Up to {settings.LIMITS.request_bytes // 2**20} MB. If yours is larger, zip it "
+        "without its attachments.",
+        widget=forms.FileInput({"accept": ".zip,application/zip"}),
     )
     into = forms.CharField(
         label="Into the folder",

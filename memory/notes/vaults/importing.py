@@ -70,18 +70,21 @@ class _Writer:
     def take_turn(self, waiting: deque[Item]) -> None:
         lock(self.workspace)
         ends_at = time.monotonic() + TURN_SECONDS
-        while waiting and time.monotonic() < ends_at:
+        while waiting:
             item = waiting.popleft()
             try:
                 (self._add_folder if item.name.endswith("/") else self._add_note)(item)
             except Refusal as refusal:
                 self.report.skip(item.name, refusal)
+            if time.monotonic() >= ends_at:
+                break
         if self.report.dry_run:
             transaction.set_rollback(True)
 
     def _add_folder(self, item: Item) -> None:
         if paths.key_of(item.path) not in self.folders:
-            self._leaves_its_project(item)
+            if self._leaves_its_project(item):
+                raise Invalid("Outside its project's folder, all would see it.", code="private")
             create_folder(actor=self.actor, workspace=self.workspace, path=item.path)
             self.report.folders += 1
 
@@ -103,7 +106,7 @@ class _Writer:
                 version=note.version if note else None,
             )
             done = self.report.replaced if note and note.text else self.report.created
-            done.append(item.path)
+            done.append(note.path if note else item.path)
 
     def _leaves_its_project(self, item: Item) -> bool:
         """What was private by its folder must not open up where that folder means nothing."""

@@ -1,4 +1,3 @@
-from django.conf import settings
 from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
 from django.urls import path
@@ -30,12 +29,7 @@ def import_page(request: Request, workspace: str) -> HttpResponse:
                 dry_run="dry_run" in request.POST,
                 **form.cleaned_data,
             )
-    context = {
-        "workspace": found,
-        "form": form,
-        "report": report,
-        "upload_limit": settings.LIMITS.request_bytes,
-    }
+    context = {"workspace": found, "form": form, "report": report}
     return render(request, "notes/vault_import.html", context)
 
 
