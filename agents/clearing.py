@@ -10,7 +10,8 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from agents.models import Run
-from memory.models import Decision, Kind, Memory, NoteVersion, Origin
+from memory.models import Decision, Kind, Memory, Note, NoteChange, NoteVersion, Origin
+from memory.notes.scrubbing import clearable_notes
 from sessions.models import RunKind, Session, Task
 from workspaces.models import Project, Workspace
 
@@ -20,6 +21,7 @@ NOTHING = Q(pk__in=[])
 class Part(models.TextChoices):
     MEMORY = "memory"
     NOTEBOOK = "notebook"
+    NOTES = "notes"
     CHATS = "chats"
     RUNS = "runs"
     SUMMARIES = "summaries"
@@ -27,12 +29,15 @@ class Part(models.TextChoices):
     TASKS = "tasks"
 
 
+OF_A_WORKSPACE = (Part.MEMORY, Part.NOTES)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Clearing:
     """It holds private rows too, so it is only ever counted or deleted, and never shown."""
 
     workspace: Workspace
-    project: Project | None  # None: the workspace's own memory
+    project: Project | None  # None: the workspace's own memory and notes
     parts: Collection[str]
     keep_decisions: bool = False
     as_of: datetime = field(default_factory=timezone.now)  # what came later was not asked about
@@ -42,6 +47,8 @@ class Clearing:
         return {
             "memories": self.memories(),
             "notebook_versions": self.notebook_versions(),
+            "notes": self.notes(),
+            "note_changes": self.note_changes(),
             "chats": self.chats(),
             "runs": Run.objects.filter(session__in=self.sessions()),
             "sessions": self.sessions(),
@@ -67,6 +74,18 @@ class Clearing:
     def notebook_versions(self) -> QuerySet[NoteVersion]:
         rows = NoteVersion.objects.filter(note__project=self.project, note__is_notebook=True)
         return rows.exclude(text="") if Part.NOTEBOOK in self.parts else rows.none()
+
+    def notes(self) -> QuerySet[Note]:
+        rows = clearable_notes(self.workspace, self.project).filter(updated_at__lte=self.as_of)
+        if self.keep_decisions:
+            rows = rows.exclude(key__startswith="decisions/")
+        return rows if Part.NOTES in self.parts else rows.none()
+
+    def note_changes(self) -> QuerySet[NoteChange]:
+        """Those that wait to make a new note, or to change one that goes."""
+        new = Q(note=None, project=self.project, created_at__lte=self.as_of)
+        rows = self.workspace.note_changes.waiting().filter(new | Q(note__in=self.notes()))
+        return rows if Part.NOTES in self.parts else rows.none()
 
     def chats(self) -> QuerySet[Session]:
         return self._finished(self._with_runs(Part.CHATS))

@@ -7,13 +7,14 @@ from datetime import datetime
 from django import forms
 from django.http import QueryDict
 
-from agents.clearing import Clearing, Part
+from agents.clearing import OF_A_WORKSPACE, Clearing, Part
 from workspaces.forms import CheckboxesField, Option
 
 NOUNS = {
     "memories": ("memory", "memories"),
     "notebook_versions": ("version of the notebook", "versions of the notebook"),
     "notes": ("note", "notes"),
+    "note_changes": ("proposed change to a note", "proposed changes to notes"),
     "chats": ("chat", "chats"),
     "runs": ("run", "runs"),
     "sessions": ("session", "sessions"),
@@ -31,6 +32,10 @@ PARTS = {
         "the notebook are memories, and leave it. Summaries and decisions have their own boxes.",
     ),
     Part.NOTEBOOK: ("notebook_versions", "Its text and history, and lines suggested for it."),
+    Part.NOTES: (
+        "notes",
+        "The project's other notes, in any folder, with their history and the changes that wait.",
+    ),
     Part.CHATS: (
         "chats",
         "Sessions whose runs are all chats, with their transcripts and what memory captured from "
@@ -45,6 +50,10 @@ PARTS = {
     Part.DECISIONS: ("decisions", "The whole log. Accepted ones leave every briefing."),
     Part.TASKS: ("tasks", "Their runs, sessions and pull requests stay, without a task."),
 }
+IN_A_WORKSPACE = {
+    Part.MEMORY: "Kept, waiting and set aside, with their history and evidence.",
+    Part.NOTES: "All that belong to no project, agents' own too, with their history.",
+}
 
 
 def amounts(counts: Mapping[str, int]) -> list[str]:
@@ -56,13 +65,15 @@ class ClearingForm(forms.Form):
         label="What to clear", required=True, error_messages={"required": "Choose what to clear."}
     )
     keep_decisions = forms.BooleanField(
-        required=False, help_text="Spares the decision log, and memories of the kind decision."
+        required=False,
+        help_text="Spares the decision log, memories of the kind decision, and the notes in "
+        "Decisions.",
     )
     as_of = forms.DateTimeField(required=False, widget=forms.HiddenInput)  # set once confirmed
 
     def __init__(self, data: QueryDict | None, *, clearing: Clearing) -> None:
         super().__init__(data, initial={"keep_decisions": True})
-        offered = list(Part) if clearing.project else [Part.MEMORY]
+        offered = list(Part) if clearing.project else OF_A_WORKSPACE
         self.fields["parts"].choices = [  # type: ignore[attr-defined]
             (part, _option(clearing, part)) for part in offered
         ]
@@ -78,7 +89,7 @@ def _option(clearing: Clearing, part: Part) -> Option:
     counted, note = PARTS[part]
     count = replace(clearing, parts=[part]).rows()[counted].count()
     if clearing.project is None:
-        note = "Kept, waiting and set aside, with their history and evidence."
+        note = IN_A_WORKSPACE[part]
     return Option(f"{part.label} ({count:,})" if count else f"{part.label} (none)", note)
 
 

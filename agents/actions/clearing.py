@@ -18,6 +18,7 @@ from agents.retention.deleting import delete_sessions
 from memory.actions.changes import forget
 from memory.models import Memory, Repository
 from memory.notes import notebook
+from memory.notes.scrubbing import tidy_after_clearing
 from sessions.models import Session
 from workspaces import journal
 from workspaces.access import require_workspace_admin
@@ -44,6 +45,9 @@ def clear(*, actor: Actor, clearing: Clearing) -> Counts:
         lambda: _clear_notebook(actor, clearing),
         lambda: {"memories": forget_batch(actor, clearing.memories())},
         lambda: _reopen_repository(clearing),
+        lambda: {"note_changes": _delete_batch(clearing.note_changes())},
+        lambda: {"notes": _delete_batch(clearing.notes())},
+        lambda: _tidy_notes(clearing),
         lambda: {"summaries": forget_batch(actor, clearing.summaries())},
         lambda: {"decisions": _delete_batch(clearing.decisions())},
         lambda: _clear_sessions(clearing),
@@ -106,6 +110,12 @@ def _reopen_repository(clearing: Clearing) -> Counts:
     """Or what its files say would count as forgotten, and never be offered again."""
     if Part.MEMORY in clearing.parts:
         Repository.objects.filter(project=clearing.project).update(captured={}, raised={})
+    return {}
+
+
+def _tidy_notes(clearing: Clearing) -> Counts:
+    if Part.NOTES in clearing.parts:
+        tidy_after_clearing(clearing.workspace, clearing.project)
     return {}
 
 

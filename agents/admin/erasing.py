@@ -19,7 +19,7 @@ from workspaces.web.forms import posted, refusals_on
 from workspaces.web.request import Request
 
 TASK = Task(
-    Section.HISTORY, 3, "Erase this text", "Remove a leaked string from stored transcripts."
+    Section.HISTORY, 3, "Erase this text", "Remove a leaked string from transcripts and notes."
 )
 
 
@@ -50,6 +50,6 @@ def erase(request: Request) -> HttpResponse:
             messages.success(request, f"Erased in {places}, and in any session hidden from you.")
             if erased.still_in_memory:
                 left = counted(erased.still_in_memory, "place")
-                messages.warning(request, f"Memory, notes or decisions still hold it in {left}.")
+                messages.warning(request, f"Memory, decisions or names still hold it in {left}.")
             return redirect("admin:erase")
     return console.render(request, "admin/erase.html", title=TASK.title, task=TASK, form=form)

@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from agents.actions.clearing import clear, preview
-from agents.clearing import Clearing, Part
+from agents.clearing import OF_A_WORKSPACE, Clearing, Part
 from workspaces.access import get_project, get_workspace, require_workspace_admin
 from workspaces.api.endpoint import Endpoint
 from workspaces.api.fields import Body, Choice, Flag, Items, Moment
@@ -27,7 +27,7 @@ class ProjectClearingSerializer(ClearingSerializer):
 
 
 class WorkspaceClearingSerializer(ClearingSerializer):
-    parts = Items(child=Choice([Part.MEMORY.value]), allow_empty=False)
+    parts = Items(child=Choice([part.value for part in OF_A_WORKSPACE]), allow_empty=False)
 
 
 class ClearedSerializer(serializers.Serializer[Any]):
@@ -64,7 +64,7 @@ class ClearProject(ClearingEndpoint):
 
 @extend_schema(tags=["Memory"], responses=ClearedSerializer)
 class ClearWorkspace(ClearingEndpoint):
-    @extend_schema(summary="Clear a workspace's own memory", request=WorkspaceClearingSerializer)
+    @extend_schema(summary="Clear a workspace's own data", request=WorkspaceClearingSerializer)
     def post(self, request: Request, workspace: str) -> Response:
         found = get_workspace(self.actor, workspace)
         return self.carry_out(WorkspaceClearingSerializer, found, None)

@@ -1,6 +1,7 @@
-"""Removes a leaked string from a workspace's stored transcripts."""
+"""Removes a leaked string from a workspace's stored transcripts, and from its notes."""
 
 import json
+from copy import copy
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +10,8 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from agents.models import AgentRequest, Check, Diff, Job, Message, ProposedTask, Question, Run, Step
-from memory.models import Decision, Evidence, Memory, Note
+from memory.models import Decision, Evidence, Memory, Note, NoteVersion
+from memory.notes.scrubbing import store_erased
 from sessions import live
 from sessions.models import Entry, PullRequest, Review, Session, Task
 from sessions.models.entries import ERASED
@@ -32,7 +34,7 @@ class Erased:
     """Private sessions are erased too, but not counted: a count would let an admin read them."""
 
     places: int = 0
-    still_in_memory: int = 0  # memories, notes and decisions, which are for a person to mend
+    still_in_memory: int = 0  # memories, decisions and notes' names, for a person to mend
 
 
 def erase_text(*, actor: Actor, workspace: Workspace, text: str, dry_run: bool = False) -> Erased:
@@ -54,6 +56,7 @@ def erase_text(*, actor: Actor, workspace: Workspace, text: str, dry_run: bool =
                 batch = dict(found[start : start + ROWS_AT_ONCE])
                 held = _erase(project, rows.filter(pk__in=batch), fields, forms, dry_run=dry_run)
                 erased.places += sum(not session or batch[pk] in shown for pk in held)
+    erased.places += _erase_in_notes(workspace, forms, dry_run=dry_run)
     erased.still_in_memory = _count_in_memory(actor, workspace, text)
     return erased
 
@@ -102,16 +105,9 @@ def _erase(
     *,
     dry_run: bool,
 ) -> list[Any]:
-    """The ids of the rows that really hold it, since SQLite's search ignores case."""
     lock(project)
     lock(project.workspace)
-    held = []
-    for row in rows:
-        values = {name: _without(getattr(row, name), forms) for name in fields}
-        if any(value != getattr(row, name) for name, value in values.items()):
-            held.append(row.pk)
-            if not dry_run:
-                _store(row, values)
+    held = [row.pk for row in _rewrite(rows, fields, forms, dry_run=dry_run)]
     if rows.model is Entry and not dry_run:
         entries_changed(held)
         edits_changed(held)
@@ -120,9 +116,38 @@ def _erase(
     return held
 
 
+@transaction.atomic
+def _erase_in_notes(workspace: Workspace, forms: set[str], *, dry_run: bool) -> int:
+    """A note counts once, however many of its versions hold it."""
+    lock(workspace)
+    places: list[tuple[QuerySet[Any], tuple[str, ...]]] = [
+        (NoteVersion.objects.filter(note__workspace=workspace), ("text", "path")),
+        (workspace.note_changes.all(), ("text",)),
+        (workspace.notes.all(), ("text",)),
+    ]
+    held = (row for place in places for row in _rewrite(*place, forms, dry_run=dry_run))
+    return len({row.note_id if isinstance(row, NoteVersion) else row.pk for row in held})
+
+
+def _rewrite(
+    rows: QuerySet[Any], fields: tuple[str, ...], forms: set[str], *, dry_run: bool
+) -> list[Any]:
+    """The rows that really hold it, since SQLite's search ignores case."""
+    held = []
+    for row in rows.filter(_holding(fields, forms)):
+        values = {name: _without(getattr(row, name), forms) for name in fields}
+        if any(value != getattr(row, name) for name, value in values.items()):
+            held.append(copy(row))  # deleting a row takes its id
+            if not dry_run:
+                _store(row, values)
+    return held
+
+
 def _store(row: Any, values: dict[str, str]) -> None:
     if isinstance(row, Memory):  # a summary or a chat message, which only copies the transcript
         row.delete()
+    elif isinstance(row, Note):
+        store_erased(row, values["text"])
     else:
         marks = {"is_erased": True} if isinstance(row, Entry) else {}
         cut = {name: text[: row._meta.get_field(name).max_length] for name, text in values.items()}
@@ -140,7 +165,8 @@ def _count_in_memory(actor: Actor, workspace: Workspace, text: str) -> int:
     decisions = Decision.objects.filter(project__workspace=workspace)
     holders: list[QuerySet[Any]] = [
         memories.filter(versions__text__contains=text),
-        Note.objects.filter(workspace=workspace, versions__text__contains=text),
+        workspace.notes.filter(path__contains=text),
+        workspace.note_changes.waiting().filter(path__contains=text),
         decisions.filter(_holding(("title", "context", "decision", "rationale"), {text})),
     ]
     return sum(rows.distinct().count() for rows in holders)

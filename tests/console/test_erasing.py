@@ -27,7 +27,7 @@ def test_memory_that_still_holds_it_is_pointed_out(cast):
 
     page = send(cast.admin, url("erase"), workspace=cast.acme.pk, text=LEAK, confirmed="yes")
 
-    assert "Memory, notes or decisions still hold it in 1 place." in page
+    assert "Memory, decisions or names still hold it in 1 place." in page
 
 
 def test_a_short_text_is_refused_and_stays_in_the_form(cast):

@@ -4,7 +4,7 @@ from tests.everywhere.routes.lines import MEMBERSHIP, PERSON, SEE, WORKSPACE_ADM
 
 ADMIN = WORKSPACE_ADMIN | PERSON
 SWITCHES = {"memory_on": False, "memory_policy": "manual", "captures": ["chat"]}
-ALL_PARTS = ["memory", "notebook", "chats", "runs", "summaries", "decisions", "tasks"]
+ALL_PARTS = ["memory", "notebook", "notes", "chats", "runs", "summaries", "decisions", "tasks"]
 CONFIRMED = {"as_of": "2999-01-01T00:00Z"}
 
 API = [
