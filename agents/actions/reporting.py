@@ -84,6 +84,7 @@ def report(*, actor: Actor, run: Run, **fields: Any) -> Answer:
     with transaction.atomic():
         run = lifecycle.locked(run)
         state_before, was_under_way = run.state, run.is_under_way
+        is_milestone = run.is_managed and _is_milestone(run, news)
         receipt = run.receipts.filter(digest=digest(news.key)).first() if news.key else None
         lifecycle.note_contact(actor, run)
         results = receipt.learned if receipt else _store(actor, run, news)
@@ -96,7 +97,7 @@ def report(*, actor: Actor, run: Run, **fields: Any) -> Answer:
         shown = (news.steps, news.entries, news.usage, news.delivered, news.prompt, news.brief)
         if any(shown) or took_over or run.state != state_before:
             live.announce_progress(run)
-        if news.learned or news.prompt or run.state != state_before:
+        if news.learned or news.prompt or is_milestone or run.state != state_before:
             live.announce_change(run)
         is_briefed = news.brief and run.takes_messages
         return Answer(
@@ -108,6 +109,12 @@ def report(*, actor: Actor, run: Run, **fields: Any) -> Answer:
             learned=results,
             briefing=_next_part(actor, run, news) if is_briefed else "",
         )
+
+
+def _is_milestone(run: Run, news: Report) -> bool:
+    """A worker stores its claim, its agent's greeting and its pushes itself, unheard by pages."""
+    marks = (EntryKind.PROMPT, EntryKind.EVENT)
+    return not run.step_count or any(entry.kind in marks for entry in news.entries)
 
 
 def _screened(news: Report) -> Report:

@@ -29,6 +29,7 @@ from workspaces.roles import ProjectRole
 from workspaces.text.secrets import mask_secrets
 from workspaces.validation import checked_text
 
+_CLOSING_LINE = re.compile(r"^(?:closes|fixes|resolves) #\d+\.?$", re.IGNORECASE | re.MULTILINE)
 _DECISION_SECTION = re.compile(
     r"^(?:#+ *decisions?:? *\n|\**decision:\**)\s*(.+?)(?=\n *\n|\n#|\Z)",
     re.IGNORECASE | re.MULTILINE | re.DOTALL,
@@ -149,6 +150,7 @@ def _author_of(pull: PullRequest) -> Agent | None:
 
 def _decision_in(description: str, *, title: str) -> str:
     """Its Decision section, or else the title with the first paragraph."""
+    description = _CLOSING_LINE.sub("", description)
     if section := _DECISION_SECTION.search(description):
         return section[1]
     paragraphs = (part.strip() for part in re.split(r"\n *\n|^#.*", description, flags=re.M))

@@ -41,7 +41,10 @@ def merge(work: Work) -> str:
 def _require_approval(work: Work, checkout: Checkout) -> None:
     if not Pipeline.objects.filter(pull_request=work.pull, approved_commit=checkout.head).exists():
         work.watch.check_now()  # a Stop withdraws the approval too
-        raise Failed("The branch has changed since it was approved, so it was not merged.")
+        raise Failed(
+            "The branch has changed since it was approved, or the approval was withdrawn. "
+            "It was not merged."
+        )
 
 
 def _stage(work: Work, pull: PullRequest, checkout: Checkout) -> None:

@@ -51,6 +51,7 @@ def test_an_issue_becomes_a_pull_request_that_is_revised_and_merged_there(rig, h
     assert (pull.state, pull.needs_you, pull.task.is_done) == ("merged", False, True)
     assert told["merged_at"]
     assert "Closes #1" in told["body"]
+    assert rig.project.memories.get(kind="decision").text == "Fix the cart: I mended the cart."
     [comment] = hub.our_comments(2)
     assert "Merged" in comment
 
