@@ -9,8 +9,9 @@ from dataclasses import dataclass
 
 from django.db.models import Q
 
+from memory.models import Note, NoteVersion
 from memory.notes import paths
-from memory.notes.properties import Document, read_document
+from memory.notes.properties import Document, read_document, with_property
 from workspaces.actor import Actor
 from workspaces.errors import Forbidden, Invalid
 from workspaces.models import Agent, Project, Workspace
@@ -52,10 +53,13 @@ def of_path(workspace: Workspace, path: str) -> Belonging:
     return place
 
 
-def of_note(actor: Actor, workspace: Workspace, *, path: str, text: str) -> Belonging:
+def of_note(
+    actor: Actor, workspace: Workspace, *, path: str, text: str, present: Note | None = None
+) -> Belonging:
     place, document = of_path(workspace, path), read_document(text)
     require_readable(actor, place)
-    project = _project_named(actor, workspace, document) or place.project
+    named = _project_kept(present, document) or _project_named(actor, workspace, document)
+    project = named or place.project
     client = document.client or place.client
     if place.project not in (None, project):
         raise Invalid(f"A note there belongs to the project {place.project.slug}.", field="text")
@@ -66,9 +70,33 @@ def of_note(actor: Actor, workspace: Workspace, *, path: str, text: str) -> Belo
     return Belonging(project=project, agent=place.agent, client=client)
 
 
+def with_ties(text: str, *, had: Belonging | Note, place: Belonging) -> str:
+    """What it `had`, and its new `place` does not say, goes into its properties."""
+    document = read_document(text)
+    if had.project and not document.project and place.project != had.project:
+        text = with_property(text, "project", had.project.slug)
+    if had.client and not (document.client or place.client):
+        text = with_property(text, "client", had.client)
+    return text
+
+
+def of_version(version: NoteVersion) -> Belonging:
+    """As far as its text may not say so."""
+    root, name, *_ = [*version.path.split("/"), ""]
+    is_a_clients = paths.key_of(root) == paths.key_of(paths.CLIENTS)
+    return Belonging(project=version.project, client=name if is_a_clients else "")
+
+
 def require_readable(actor: Actor, place: Belonging) -> None:
     if place.project and not actor.project_role(place.project):
         raise Forbidden("That path is not open to you. Choose another.", field="path")
+
+
+def _project_kept(present: Note | None, document: Document) -> Project | None:
+    """The name is not looked up again, since another project may have taken it meanwhile."""
+    if present and document.project and document.project == read_document(present.text).project:
+        return present.project
+    return None
 
 
 def _project_named(actor: Actor, workspace: Workspace, document: Document) -> Project | None:

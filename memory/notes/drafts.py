@@ -50,7 +50,7 @@ class Draft:
 
 def draft(actor: Actor, workspace: Workspace, note: Note | None, *, path: str, text: str) -> Draft:
     """`path` and `text` have been checked."""
-    place = belonging.of_note(actor, workspace, path=path, text=text)
+    place = belonging.of_note(actor, workspace, path=path, text=text, present=note)
     if note is None or note.key != paths.key_of(path):
         require_free(workspace, path)
     if note is None and workspace.notes.count() >= (most := settings.LIMITS.notes_per_workspace):
@@ -80,7 +80,7 @@ def require_version(note: Note | None, version: int | None) -> None:
 
 def checked_note_text(text: str) -> str:
     """Spaces at either end stay, since Markdown gives them meaning."""
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in text:
         raise Invalid("The note holds a NUL character.", field="text")
     if len(text) > (limit := settings.LIMITS.note_chars):

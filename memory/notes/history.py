@@ -7,7 +7,6 @@ from django.db.models import QuerySet
 
 from memory.models import Note, NoteVersion
 from memory.notes import belonging
-from memory.notes.properties import read_document, with_property
 from sessions.transcripts.diffs import DiffLine, diff_lines
 
 
@@ -31,13 +30,9 @@ def changes_in(versions: Sequence[NoteVersion], *, among: QuerySet[NoteVersion])
 
 
 def text_to_restore(note: Note, version: NoteVersion) -> str:
-    """A text from when its folder tied the note down must not publish it where it is now."""
-    text = version.text
+    """It stays as private as its folder made it then, and as the note is now."""
     if note.is_notebook:
-        return text
-    place, document = belonging.of_path(note.workspace, note.path), read_document(text)
-    if note.project and not (place.project or document.project):
-        text = with_property(text, "project", note.project.slug)
-    if note.client and not (place.client or document.client):
-        text = with_property(text, "client", note.client)
-    return text
+        return version.text
+    place = belonging.of_path(note.workspace, note.path)
+    text = belonging.with_ties(version.text, had=belonging.of_version(version), place=place)
+    return belonging.with_ties(text, had=note, place=place)

@@ -1,5 +1,7 @@
 """Renames and moves notes, and makes, moves and deletes folders."""
 
+from itertools import chain
+
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
@@ -58,7 +60,7 @@ def move_folder(*, actor: Actor, workspace: Workspace, path: str, to: str) -> Fo
         raise Invalid("A folder cannot go into itself.", field="path")
     _relocate(actor, workspace, old=folder.path, new=to)
     journal.record(actor, "folder.moved", folder, workspace_id=workspace.pk)
-    return create_folder(actor=actor, workspace=workspace, path=to)
+    return workspace.folders.get(key=paths.key_of(to))
 
 
 @transaction.atomic
@@ -73,6 +75,7 @@ def delete_folder(*, actor: Actor, workspace: Workspace, path: str) -> int:
     for note in notes:
         note.delete()
     _folders_from(actor, workspace, folder.path).delete()
+    _keep_folders_in_use(workspace, folder.path)
     return len(notes)
 
 
@@ -108,6 +111,14 @@ def _relocate(actor: Actor, workspace: Workspace, *, old: str, new: str) -> None
         add_folders(workspace, paths.folders_above(move.path))
     for path in made_by_people:
         create_folder(actor=actor, workspace=workspace, path=path)
+    _keep_folders_in_use(workspace, old)
+
+
+def _keep_folders_in_use(workspace: Workspace, folder: str) -> None:
+    """For the notes that stayed behind, since the actor could not see them."""
+    left = workspace.notes.filter(key__startswith=f"{paths.key_of(folder)}/")
+    above = map(paths.folders_above, left.values_list("path", flat=True))
+    add_folders(workspace, chain.from_iterable(above))
 
 
 def _folders_from(actor: Actor, workspace: Workspace, path: str) -> QuerySet[Folder]:

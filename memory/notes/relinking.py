@@ -8,7 +8,6 @@ from django.db.models import Q
 from memory.models import Note, Reference
 from memory.notes import belonging, paths
 from memory.notes.drafts import Credit, Draft, draft
-from memory.notes.properties import read_document, with_property
 from memory.notes.resolving import NAMES_AT_ONCE, Directory
 from memory.notes.storing import spelled_alike, store
 from memory.notes.wikilinks import retargeted
@@ -21,12 +20,8 @@ def moved(actor: Actor, note: Note, *, to: str) -> Draft:
     """What its old folder said of it goes into its properties, so that no move publishes it."""
     if note.is_notebook:
         raise Conflict("A notebook stays in its project's folder.", code="is_notebook")
-    workspace, text, document = note.workspace, note.text, read_document(note.text)
-    place = belonging.of_path(workspace, to)
-    if note.project and not document.project and place.project != note.project:
-        text = with_property(text, "project", note.project.slug)
-    if note.client and not (document.client or place.client):
-        text = with_property(text, "client", note.client)
+    workspace = note.workspace
+    text = belonging.with_ties(note.text, had=note, place=belonging.of_path(workspace, to))
     return draft(actor, workspace, note, path=spelled_alike(workspace, to), text=text)
 
 

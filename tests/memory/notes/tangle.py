@@ -48,6 +48,7 @@ class Tangle:
         self.cast, self.chance, self.numbers = cast, random.Random(seed), count()
         self.marks = {}  # each text has its own, with the ties under which it was written
         self.runs = []  # each with its project
+        self.lines = {}  # the marks of what they learned, with the project
         self.clients = {slug: self.chance.choice(["", *CLIENTS]) for slug in PROJECTS}
         self.readable = {cast.admin: {*PROJECTS}, cast.member: {*PROJECTS}, cast.rival: {"docs"}}
         self.readable |= {cast.reader: {"web", "docs"}, cast.outsider: {"web", "docs"}}
@@ -100,7 +101,8 @@ class Tangle:
         slug, agent = slug or self.chance.choice(PROJECTS), self.chance.choice(AGENTS)
         run = self.cast.member.start(f"/repos/acme/{slug}", agent=agent)
         self.runs.append((run, slug))
-        run.report(learned=[{"text": f"Mind {self.mark(Ties(slug, ''))}"}])
+        self.lines[line := self.mark(Ties(slug, ""))] = slug
+        run.report(learned=[{"text": f"Mind {line}"}])
         folder = "Standards" if agent == "chief" else "Agents/backend"
         path = f"{folder}/folder{next(self.numbers)}x/note{next(self.numbers)}x"
         write(run, path, f"Mind {self.mark(Ties(slug, ''))}")

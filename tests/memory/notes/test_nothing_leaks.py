@@ -50,9 +50,12 @@ def check_people(tangle, cast):
             return is_member and ties.project in ("", *slugs)
 
         secrets, shown = tangle.secrets(allows), doors(person.actor, person, cast.acme)
+        # A learned line is a memory, which all of its project's readers see.
+        secrets -= {line for line, slug in tangle.lines.items() if slug in slugs}
         shown["briefings"] = [
             person.send("GET", f"{run.path}/briefing").content for run, _ in tangle.runs
         ]
+        shown["graph"] = person.pages.get("/w/acme/notes/graph/data/").content
         for door, content in shown.items():
             assert not leaked(content, secrets), (person.user, door)
         theirs = {note.path for note in tangle.notes() if allows(ties_of(note))}

@@ -137,6 +137,7 @@ def test_the_queue_makes_as_many_queries_for_many_changes_as_for_few(cast, lead)
             cast.member.read(QUEUE)
         return len(queries)
 
+    cast.member.read(QUEUE)  # which signs in
     assert queries_with([0]) == queries_with(range(1, 7))
     assert "New 6" in cast.member.read(f"{QUEUE}?changes=9")
 

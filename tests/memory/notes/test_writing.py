@@ -59,6 +59,18 @@ def test_neither_a_move_nor_a_later_version_publishes_what_was_private(cast):
     assert [version.text for version in history_of(cast.reader.actor, note)] == ["For all."]
 
 
+@pytest.mark.parametrize(
+    ("folder", "tie"), [("Projects/api", "project: api"), ("Clients/Globex", "client: Globex")]
+)
+def test_a_restored_version_keeps_the_tie_that_its_folder_gave_it(cast, folder, tie):
+    write(cast.member, f"{folder}/Runbook", "The secret plan.")
+    note = do(move_note, cast.member, path=f"{folder}/Runbook", to="Standards/Runbook")
+    note = write(cast.member, note.path, "For all.")
+
+    note = restore_note(actor=cast.member.actor, note=note, number=1, version=3)
+    assert note.text == f"---\n{tie}\n---\nThe secret plan."
+
+
 def test_a_move_rewrites_the_links_that_need_it_and_nothing_else(cast):
     write(cast.member, "Standards/Logging", "See [[Logging#Levels]].")
     links = "[[logging|logs]] [[Standards/Logging#Levels]] `[[Logging]]`\n```\n[[Logging]]\n```"
