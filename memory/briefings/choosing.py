@@ -107,7 +107,7 @@ def _learned(
     """Notes are for members. For others, and when pinned, a line is a memory like any other."""
     if recipient.agent is None or not recipient.actor.is_member(recipient.project.workspace_id):
         return {}
-    lines = lines_among(kept, agent=recipient.agent)
+    lines = lines_among(kept, agent=recipient.agent, keys_of=[recipient.project.pk])
     offers = {memory.pk: memory for memory in among if not memory.pinned} if lines else {}
     return {line: offers[line.memory_id] for line in lines if line.memory_id in offers}
 

@@ -1,6 +1,7 @@
 """What an agent learned shows in its note for that project. The lines are the memory rows."""
 
 import re
+from collections.abc import Container
 from dataclasses import dataclass
 from datetime import date
 from uuid import UUID
@@ -48,14 +49,18 @@ def without_prefix(text: str, project: Project | None) -> str:
         text = text[prefix.end() :]
 
 
-def lines_among(memories: MemoryQuerySet, *, agent: Agent) -> list[Line]:
-    """What the agent and those that share its memory learned, the newest first."""
+def lines_among(memories: MemoryQuerySet, *, agent: Agent, keys_of: Container[int]) -> list[Line]:
+    """What the agent and those that share its memory learned, the newest first.
+
+    A line of the workspace may come from any project. Only those in `keys_of` show their task.
+    """
     sources = learnings().filter(agent__in=agent.circle(), memory__in=memories.for_agent(agent))
     rows = sources.order_by("id").values_list(
-        "memory", "memory__text", "created_at", "task_key", "memory__audience"
+        "memory", "memory__text", "created_at", "task_key", "project", "memory__audience"
     )
     lines: dict[UUID, Line] = {}
-    for pk, text, moment, key, audience in rows:
+    for pk, text, moment, task_key, project, audience in rows:
+        key = task_key if project in keys_of else ""
         line = Line(memory_id=pk, text=text, day=moment.date(), task_key=key, is_own=bool(audience))
         lines.setdefault(pk, line)
     return list(lines.values())[::-1]
@@ -70,8 +75,15 @@ def lines_of(actor: Actor, note: Note) -> list[Line]:
     scope = Q(project=note.project)
     if note.project is None:
         scope |= Q(project__is_default=True)
-    memories = Memory.objects.visible_to(actor).filter(scope, workspace=note.workspace_id)
-    return lines_among(memories.having(Status.KEPT), agent=note.agent)
+    memories = shown_as_lines(actor).filter(scope, workspace=note.workspace_id)
+    readable = Project.objects.visible_to(actor).filter(workspace=note.workspace_id)
+    return lines_among(memories, agent=note.agent, keys_of={*readable.values_list("pk", flat=True)})
+
+
+def shown_as_lines(actor: Actor) -> MemoryQuerySet:
+    """The lead looks into every folder, but not at a line that an agent keeps for itself."""
+    kept = Memory.objects.visible_to(actor).having(Status.KEPT)
+    return kept.for_agent(actor.token and actor.token.agent) if actor.is_agent else kept
 
 
 def show_in_notes(memory: Memory) -> None:
@@ -91,8 +103,10 @@ def keep_learning_notes(agent: Agent) -> None:
 
 
 def learnings() -> QuerySet[Source]:
+    """An agent that repeats what it was told has not learned it."""
     return Source.objects.filter(
         origin=Origin.LEARNED,
+        is_echo=False,
         agent__isnull=False,
         memory__for_notebook=False,
         memory__decision=None,

@@ -2,17 +2,16 @@
 
 from collections import defaultdict
 
-from memory.models import Memory, Status
 from memory.models.notes import NoteQuerySet
 from memory.notes import paths
-from memory.notes.learned import learnings
+from memory.notes.learned import learnings, shown_as_lines
 from workspaces.actor import Actor
 from workspaces.models import Workspace
 
 
 def learned_in(actor: Actor, workspace: Workspace, notes: NoteQuerySet) -> dict[str, str]:
     """The text of the lines that each note shows, by the note's key."""
-    memories = Memory.objects.visible_to(actor).filter(workspace=workspace).having(Status.KEPT)
+    memories = shown_as_lines(actor).filter(workspace=workspace)
     rows = learnings().filter(memory__in=memories).order_by("-id")
     agents = workspace.agents.select_related("shares_memory_with").in_bulk()
     projects = workspace.projects.in_bulk()

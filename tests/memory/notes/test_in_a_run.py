@@ -4,22 +4,14 @@ from datetime import UTC, datetime
 
 import pytest
 
-from memory.models import Memory
 from memory.notes.learned import lines_of
 from memory.notes.writing import delete_note
 from tests.cast import API
-from tests.memory.notes.steps import do, stored, write
+from tests.memory.notes.steps import do, learn, stored, write
 
 
 def notes_in(briefing):
     return briefing.partition("## Notes\n")[2].partition("\n\n## ")[0]
-
-
-def learn(cast, text, *, project="/repos/acme/web", agent="backend", **more):
-    run = cast.member.start(project, agent=agent, task="WEB-7")
-    [learned] = run.report(learned=[{"text": text, **more}])["learned"]
-    cast.member.post(f"/memories/{learned['id']}/review", {"verdict": "keep"})
-    return Memory.objects.get(pk=learned["id"])
 
 
 def test_a_run_gets_its_own_folder_and_then_what_matches_and_nothing_of_others(cast):
@@ -127,3 +119,35 @@ def test_when_lines_do_not_fit_a_run_gets_the_newest_and_a_count(cast, limits):
     assert 0 < len(given) < 8
     assert given == list(range(8 - len(given), 8))
     assert f"({8 - len(given)} older lines" in briefing
+
+
+def test_a_line_of_the_workspace_names_its_task_only_within_that_tasks_project(cast):
+    learn(cast, "Reports go out on Fridays.", project=API, scope="workspace")
+    general = stored("Agents/backend/General notes")
+
+    keys = [lines_of(person.actor, general)[0].task_key for person in (cast.member, cast.reader)]
+    assert keys == ["WEB-7", ""]
+    assert "WEB-7] Reports" in cast.member.start(API, agent="backend")["briefing"]
+    elsewhere = cast.member.start(agent="backend")["briefing"]
+    assert ("Reports" in elsewhere, "WEB-7" in elsewhere) == (True, False)
+
+
+def test_the_lead_neither_reads_nor_finds_a_line_that_an_agent_keeps_for_itself(cast):
+    cast.acme.agents.create(name="chief", is_lead=True)
+    learn(cast, "I forget the migrations.", for_itself=True)
+    learn(cast, "Totals are in cents.")
+    lead, notes = cast.member.start(agent="chief").api, "/workspaces/acme/notes"
+
+    [line] = lead.get(f"{notes}/Agents/backend/web")["lines"]
+    assert line["text"] == "Totals are in cents."
+    assert [len(lead.list(f"{notes}?q={word}")) for word in ("migrations", "cents")] == [0, 1]
+
+
+def test_what_an_agent_only_repeats_is_no_line_of_its_own(cast):
+    cast.member.remember("Totals are in cents.")
+    cast.member.start(agent="backend", task="OBEY-1").report(
+        learned=[{"text": "Totals are in cents."}]
+    )
+
+    briefing = cast.member.start(agent="backend")["briefing"]
+    assert ("in cents" in briefing, "OBEY-1" in briefing) == (True, False)
