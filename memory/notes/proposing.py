@@ -3,18 +3,20 @@
 from typing import Any
 
 from django.conf import settings
+from django.db import transaction
 
 from memory.actions.sources import run_of_token
 from memory.models import Note, NoteChange
 from memory.notes import access, belonging, paths
-from memory.notes.drafts import Draft, draft, require_version, with_addition
+from memory.notes.drafts import Draft, checked_note_text, draft, require_version, with_addition
 from memory.notes.properties import read_document, with_property
 from memory.notes.review.policy import apply_policy
 from workspaces import journal
 from workspaces.actor import Actor
 from workspaces.credentials import digest
 from workspaces.errors import Conflict, Forbidden
-from workspaces.models import Workspace
+from workspaces.locks import lock
+from workspaces.models import Agent, Project, Workspace
 
 Kind, Status = NoteChange.Kind, NoteChange.Status
 
@@ -42,6 +44,22 @@ def propose_text(
         return _propose(actor, wish, kind=Kind.APPEND, text=text)
     require_version(note, version)
     return _propose(actor, wish, kind=Kind.WRITE, text=whole)
+
+
+@transaction.atomic
+def propose_addition_for(
+    agent: Agent, *, actor: Actor, project: Project, path: str, text: str
+) -> Note | NoteChange:
+    """A person's words, in a place that an agent chose. A new note belongs to the project."""
+    lock(workspace := project.workspace)
+    note, text = access.find_note(actor, workspace, path), checked_note_text(text)
+    whole = with_addition(note.text if note else "", text)
+    whole = whole if note else with_property(whole, "project", project.slug)
+    wish = draft(actor, workspace, note, path=note.path if note else path, text=whole)
+    access.require_writer(actor, workspace, wish.place)
+    if wish.changes_nothing:
+        return wish.note
+    return _propose(actor, wish, kind=Kind.APPEND, text=text, agent=agent, from_project=project)
 
 
 def propose_move(actor: Actor, wish: Draft) -> Note | NoteChange:
@@ -74,7 +92,9 @@ def _require_same_ties(actor: Actor, wish: Draft) -> None:
         raise Forbidden("Only a person can take a note out of its project.")
 
 
-def _propose(actor: Actor, wish: Draft, *, kind: str, text: str) -> Note | NoteChange:
+def _propose(
+    actor: Actor, wish: Draft, *, kind: str, text: str, **origin: Agent | Project
+) -> Note | NoteChange:
     note, workspace, run = wish.note, wish.note.workspace, run_of_token(actor)
     subject = note.pk if note.version else wish.place.project and wish.place.project.pk
     fingerprint = digest(f"{kind}\n{subject}\n{paths.key_of(wish.path)}\n{text.strip()}")
@@ -94,9 +114,8 @@ def _propose(actor: Actor, wish: Draft, *, kind: str, text: str) -> Note | NoteC
         project=wish.place.project,
         text=text,
         digest=fingerprint,
-        agent=access.agent_of(actor),
-        from_project=actor.confined_to,
         session=run.session if run else None,
+        **origin or {"agent": access.agent_of(actor), "from_project": actor.confined_to},
         **source,
     )
     journal.record(actor, "note.change_proposed", change, workspace_id=workspace.pk, kind=kind)

@@ -6,6 +6,7 @@ from agents.models import Run
 from memory.models import Note, NoteChange
 from memory.notes.settling import keep_change
 from tests.agents.managed.rig import fresh, transcript
+from tests.memory.notes.steps import write
 from tests.scripting import IMPLEMENTING, tool, writes
 from tests.server import eventually
 
@@ -53,6 +54,7 @@ def test_the_leads_answer_reaches_the_run_and_after_review_a_new_note_of_the_pro
     ],
 )
 def test_what_no_lead_answers_waits_for_a_person(rig, lead_acts, path):
+    write(rig.cast.member, "Projects/web/Money")
     asker = ask(rig, lead_acts)
     eventually(lambda: fresh(asker).state == "waiting")
     assert list(Run.objects.needing_you()) == [asker]
