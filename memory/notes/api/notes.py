@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any
 
 from drf_spectacular.utils import OpenApiParameter, extend_schema
@@ -19,7 +20,8 @@ from memory.notes.api.serializers import (
 )
 from memory.notes.learned import lines_of
 from memory.notes.moving import move_note
-from memory.notes.search import search_notes
+from memory.notes.resolving import backlinks_to
+from memory.notes.search import Hit, search_notes
 from memory.notes.writing import append_to_note, delete_note, restore_note, write_note
 from workspaces.access import get_workspace
 from workspaces.api.endpoint import Endpoint
@@ -58,7 +60,13 @@ class Notes(Endpoint):
     def get(self, request: Request, workspace: str) -> Response:
         found = get_workspace(self.actor, workspace)
         hits = search_notes(self.actor, found, query=request.query_params.get("q", ""))
-        return self.listing(hits, lambda page: NoteHitSerializer(page, many=True).data)  # type: ignore[arg-type]
+
+        def shown(page: Sequence[Hit]) -> Any:
+            paths = [hit.note.path for hit in page]
+            context = {"backlinks": backlinks_to(self.actor, found.pk, paths=paths)}
+            return NoteHitSerializer(page, many=True, context=context).data  # type: ignore[arg-type]
+
+        return self.listing(hits, shown)
 
 
 @extend_schema(tags=["Notes"])

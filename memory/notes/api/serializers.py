@@ -82,7 +82,10 @@ class WholeNoteSerializer(NoteSerializer):
 
 
 class NoteHitSerializer(serializers.Serializer[Hit]):
+    """`backlinks` come with the context."""
+
     path = serializers.CharField(source="note.path")
+    text = serializers.CharField(source="note.text")
     version = serializers.IntegerField(source="note.version")
     updated_at = serializers.DateTimeField(source="note.updated_at")
     excerpt = serializers.CharField(source="excerpt.text", help_text="Plain text, on one line.")
@@ -91,7 +94,12 @@ class NoteHitSerializer(serializers.Serializer[Hit]):
         child=serializers.ListField(child=serializers.IntegerField()),
         help_text="Where each match starts and ends in the excerpt, in Unicode characters.",
     )
+    backlinks = serializers.SerializerMethodField()
     url = PageURL()
+
+    def get_backlinks(self, hit: Hit) -> list[str]:
+        """The paths of the notes that link here."""
+        return list(self.context["backlinks"][hit.note.path])
 
 
 class PastNoteSerializer(NoteVersionSerializer):

@@ -49,10 +49,11 @@ def test_any_name_can_be_a_notes_and_a_bad_one_is_refused(cast):
 def test_a_search_comes_in_pages(cast):
     for name in "ABC":
         write(cast.member, name, "Log JSON.")
-    write(cast.member, "D")
+    write(cast.member, "D", "[[A]]")
     page = cast.reader.get(f"{ACME}/notes?q=json&limit=2")
     first = page["results"][0]
     assert (first["path"], first["excerpt"], first["highlights"]) == ("A", "Log JSON.", [[4, 8]])
+    assert (first["text"], first["version"], first["backlinks"]) == ("Log JSON.", 1, ["D"])
     assert cast.reader.list(page["next"].partition("/api/v1")[2], "path") == ["C"]
     assert cast.reader.list(f"{ACME}/notes", "path") == list("ABCD")
 
@@ -76,8 +77,10 @@ def test_folders_are_made_moved_and_deleted_and_a_hidden_notes_is_not_listed(cas
     cast.member.call("PUT", f"{folders}/Drafts/Old")
     assert cast.member.post(f"{folders}/Drafts", {"to": "Ideas"}) == {"path": "Ideas"}
     assert set(cast.reader.list(folders, "path")) == {*roots, "Ideas", "Ideas/Old"}
-    cast.reader.delete(f"{folders}/Takeover", expect=404)
-    cast.member.delete(f"{folders}/Takeover", expect=204)
+    cast.member.post(f"{folders}/Takeover", {"to": "Merger"})
+    assert "Merger" not in cast.reader.list(folders, "path")
+    cast.reader.delete(f"{folders}/Merger", expect=404)
+    cast.member.delete(f"{folders}/Merger", expect=204)
     assert cast.member.list(f"{ACME}/notes") == []
 
 
