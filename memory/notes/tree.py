@@ -74,7 +74,7 @@ class Tree:
         return sorted(filter(None, self._spelled.values()), key=_naturally)
 
     def folder(self, path: str) -> Entry:
-        if (spelled := self._spelled.get(paths.key_of(path.strip("/")))) is None:
+        if (spelled := self._spelled.get(paths.key_of(path.strip("/") or path))) is None:
             raise NotFound("There is no such folder, or you cannot see it.")
         return self._entry("folder", spelled)
 

@@ -43,6 +43,11 @@ def test_a_folder_that_holds_only_hidden_notes_is_hidden(cast):
         assert cast.reader.pages.get(f"{NOTES}/{page}Merger").status_code == 404
 
 
+def test_slashes_alone_name_no_folder(cast):
+    for page in ("folder", "move-folder", "delete-folder"):
+        assert cast.member.pages.get(f"{NOTES}/{page}//").status_code == 404
+
+
 def test_the_way_to_a_note_is_open_even_in_a_long_folder_and_so_are_remembered_folders(cast):
     for number in range(ROWS_AT_ONCE + 2):
         write(cast.member, f"Log/Day {number}")
