@@ -4,6 +4,7 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
+from django.db.models import Exists, OuterRef, Q
 from django.db.models.functions import Upper
 
 from memory.models import Note, Reference
@@ -16,7 +17,7 @@ from memory.notes.paths import (
     parent_of,
     without_extension,
 )
-from sessions.models import Task
+from sessions.models import PullRequest, Session, Task
 from workspaces.actor import Actor
 from workspaces.models import Project
 
@@ -53,9 +54,11 @@ class Directory:
 
     def resolve(self, target: str, *, source: str) -> str | None:
         """The whole path wins, then the note beside `source`, then the nearest to the top."""
-        wanted, here = target_key(target), key_of(parent_of(source))
+        wanted = target_key(target)
         namesakes = self._by_name.get(name_of(wanted), {})
-        beside = posixpath.normpath(posixpath.join(here, wanted))
+        if len(namesakes) < 2 and "/" not in wanted:  # as most are
+            return next(iter(namesakes.values()), None)
+        beside = posixpath.normpath(posixpath.join(key_of(parent_of(source)), wanted))
         if wanted.startswith("."):
             return namesakes.get(beside)
         if found := namesakes.get(wanted.lstrip("/")) or namesakes.get(beside):
@@ -78,15 +81,18 @@ class Directory:
 
 
 class Tasks:
-    """The tasks of these projects that have one of these keys."""
+    """The tasks of these projects that have one of these keys. One that was only named is as
+    private as the sessions that named it."""
 
-    def __init__(self, projects: Iterable[Project], *, keys: Collection[str]) -> None:
+    def __init__(self, actor: Actor, projects: Iterable[Project], *, keys: Collection[str]) -> None:
         by_pk = {project.pk: project for project in projects}
-        tasks = Task.objects.filter(project__in=by_pk).only("project", "key", "title", "agent")
+        named = Exists(Session.objects.visible_to(actor).filter(task=OuterRef("pk")))
+        has_a_pull_request = Exists(PullRequest.objects.filter(task=OuterRef("pk")))
+        tasks = Task.objects.filter(~Q(title="") | named | has_a_pull_request, project__in=by_pk)
         if len(keys) <= NAMES_AT_ONCE:
             tasks = tasks.alias(upper=Upper("key")).filter(upper__in=[k.upper() for k in keys])
         self._by_key: dict[str, dict[int | None, Task]] = defaultdict(dict)
-        for task in tasks.order_by("project"):
+        for task in tasks.defer("description").order_by("project"):
             task.project = by_pk[task.project_id]
             self._by_key[task.key.upper()][task.project_id] = task
 

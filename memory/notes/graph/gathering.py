@@ -29,7 +29,14 @@ def graph_of(actor: Actor, workspace: Workspace) -> Network:
         path = paths.notebook_path(project)
         owners[path] = project.pk
         network.link(_add_note(network, path), network.find("project", project.pk))
-    _add_references(network, notes, projects=projects, agents=agents, owners=owners)
+    mentions = _link_notes(network, notes, Directory(owners))
+    tasks = Tasks(actor, projects, keys={name for _, kind, name in mentions if kind != Kind.AGENT})
+    for source, kind, name in mentions:
+        number = network.find("note", source)
+        if kind != Kind.AGENT and (task := tasks.resolve(name, project_id=owners.get(source))):
+            network.link(number, _add_task(network, task))
+        elif kind != Kind.TASK:
+            network.link(number, agents.get(paths.key_of(name.removeprefix("@"))))
     return network
 
 
@@ -69,36 +76,18 @@ def _add_note(network: Network, path: str) -> int:
     return network.add(path, Node("note", paths.name_of(path), paths.parent_of(path), ""))
 
 
-def _add_references(
-    network: Network,
-    notes: NoteQuerySet,
-    *,
-    projects: list[Project],
-    agents: dict[str, int],
-    owners: dict[str, int | None],
-) -> None:
-    """A task shows only when a note names it."""
-    references = Reference.objects.filter(
-        note__in=notes.values("pk"), kind__in=[Kind.LINK, Kind.TASK, Kind.AGENT]
-    )
-    rows, directory = (
-        references.values_list("note__path", "kind", "name", "target"),
-        Directory(owners),
-    )
-    unresolved = []
-    for source, kind, name, target in rows:
+def _link_notes(
+    network: Network, notes: NoteQuerySet, directory: Directory
+) -> list[tuple[str, str, str]]:
+    """Returns what is no note, and so may be a task or an agent: its source, kind and name."""
+    kinds, others = [Kind.LINK, Kind.TASK, Kind.AGENT], []
+    rows = Reference.objects.filter(note__in=notes.values("pk"), kind__in=kinds)
+    for source, kind, name, target in rows.values_list("note__path", "kind", "name", "target"):
         if target and (path := directory.resolve(target, source=source)):
             network.link(network.find("note", source), network.find("note", path))
         else:
-            unresolved.append((source, kind, target or name))
-
-    tasks = Tasks(projects, keys={name for _, kind, name in unresolved if kind != Kind.AGENT})
-    for source, kind, name in sorted(unresolved):
-        number = network.find("note", source)
-        if kind != Kind.AGENT and (task := tasks.resolve(name, project_id=owners.get(source))):
-            network.link(number, _add_task(network, task))
-        elif kind != Kind.TASK:
-            network.link(number, agents.get(paths.key_of(name.removeprefix("@"))))
+            others.append((source, kind, target or name))
+    return sorted(others)
 
 
 def _add_task(network: Network, task: Task) -> int:

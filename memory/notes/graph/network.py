@@ -18,7 +18,7 @@ class Network:
     def __init__(self) -> None:
         self.nodes: list[Node] = []
         self._numbers: dict[tuple[Kind, Hashable], int] = {}
-        self._neighbours: dict[int, set[int]] = defaultdict(set)
+        self._later: dict[int, set[int]] = defaultdict(set)
 
     def add(self, key: Hashable, node: Node) -> int:
         """The first node of a kind and a key stays."""
@@ -32,8 +32,8 @@ class Network:
 
     def link(self, one: int | None, other: int | None) -> None:
         if one is not None and other is not None and one != other:
-            self._neighbours[min(one, other)].add(max(one, other))
+            self._later[min(one, other)].add(max(one, other))
 
     @property
     def links(self) -> list[tuple[int, int]]:
-        return sorted((one, other) for one, others in self._neighbours.items() for other in others)
+        return sorted((one, other) for one, others in self._later.items() for other in others)

@@ -1,17 +1,18 @@
 """The graph's page, and the data that its script draws."""
 
+from typing import get_args
+
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
 
-from memory.notes.access import get_note
+from memory.notes.access import get_note, readable_notes
 from memory.notes.graph.gathering import graph_of
+from memory.notes.graph.network import Kind
 from memory.notes.pages.entering import members_workspace
 from workspaces.web.request import Request
-
-KINDS = ("note", "task", "project", "client", "agent")
 
 
 @require_safe
@@ -20,7 +21,8 @@ def graph_page(request: Request, workspace: str) -> HttpResponse:
     context = {
         "workspace": found,
         "around": get_note(request.actor, found, around) if around else None,
-        "kinds": KINDS,
+        "has_notes": readable_notes(request.actor, found).exists(),
+        "kinds": get_args(Kind),
         "note_prefix": reverse("note", args=[found.slug, "-"]).removesuffix("-"),
     }
     return render(request, "notes/graph.html", context)

@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from memory.models import Note
 from memory.notes import paths
-from memory.notes.rendering.files import FILE, file_address
+from memory.notes.rendering.files import FILE, address_of_its_sessions, address_on_its_host
 from memory.notes.rendering.headings import anchor_of
 from memory.notes.rendering.mentions import Mention
 from memory.notes.resolving import Directory, Tasks, name_in
@@ -22,7 +22,7 @@ _CAN_BE_FOLLOWED = re.compile(r"/|https?:|mailto:", re.IGNORECASE)
 
 
 class Destinations:
-    """Four queries at most, however many mentions there are."""
+    """The same few queries, however many mentions there are."""
 
     def __init__(self, actor: Actor, note: Note, mentions: Collection[Mention]) -> None:
         self._note, self._workspace = note, note.workspace
@@ -35,7 +35,7 @@ class Destinations:
             projects=projects,
         )
         keys = {each.name for each in mentions if each.kind in ("note", "task")}
-        self._tasks = Tasks(projects, keys=keys)
+        self._tasks = Tasks(actor, projects, keys=keys)
         agents = self._workspace.agents.select_related("shares_memory_with")
         self._agents = {paths.key_of(a.name): a for a in (agents if self._is_member else [])}
 
@@ -80,7 +80,7 @@ class Destinations:
         if path.startswith(".") or "/" not in path:
             path = posixpath.normpath(posixpath.join(paths.parent_of(self._note.path), path))
         return {
-            "href": f"{self._address('notes')}new/?{urlencode({'path': path.lstrip('/')})}",
+            "href": f"{self._address('new-note')}?{urlencode({'path': path.lstrip('/')})}",
             "class": "missing",
             "title": "Create this note",
         }
@@ -101,7 +101,9 @@ class Destinations:
     def _to_file(self, name: str) -> Attributes:
         if not name or ".." in name.split("/") or not self._project or self._project.is_default:
             return {}
-        return {"href": file_address(self._project, name)}
+        # Only members are shown a project's remote.
+        hosted = address_on_its_host(self._project, name) if self._is_member else None
+        return {"href": hosted or address_of_its_sessions(self._project, name)}
 
     def _address(self, route: str, *parts: str) -> str:
         return reverse(route, args=[self._workspace.slug, *parts])

@@ -20,12 +20,14 @@ _HOSTS = {
 }
 
 
-def file_address(project: Project, name: str) -> str:
-    """On its host's site, or else the page that finds the sessions that edited it."""
-    path, _, line = name.partition(":")
-    if layout := _HOSTS.get(project.remote_key.partition("/")[0]):
-        view, before_line = layout
-        anchor = f"#{before_line}{line}" if line.isdecimal() else ""
-        return f"https://{quote(project.remote_key)}/{view}/{quote(path)}{anchor}"
+def address_on_its_host(project: Project, name: str) -> str | None:
+    if not (layout := _HOSTS.get(project.remote_key.partition("/")[0])):
+        return None
+    (view, before_line), (path, _, line) = layout, name.partition(":")
+    anchor = f"#{before_line}{line}" if line.isdecimal() else ""
+    return f"https://{quote(project.remote_key)}/{view}/{quote(path)}{anchor}"
+
+
+def address_of_its_sessions(project: Project, name: str) -> str:
     page = reverse("project-lookup", args=[project.workspace.slug, project.slug])
-    return f"{page}?{urlencode({'q': path})}"
+    return f"{page}?{urlencode({'q': name.partition(':')[0]})}"

@@ -14,6 +14,7 @@ from memory.notes.wikilinks import WIKILINK, Wikilink
 # The longest note of ordinary prose needs a fraction of either.
 MOST_SECONDS = 2.0
 MOST_TOKENS = 150_000
+DEEPEST = 40  # markdown-it would silently drop the blocks past its own limit
 _CHECKBOX = re.compile(r"\[([ xX])] ")
 
 
@@ -37,6 +38,12 @@ def _give_up_in_time(state: StateBlock | StateInline, *_: object) -> bool:
     if len(state.tokens) > MOST_TOKENS or time.thread_time() > state.env["deadline"]:
         raise _TooTangledError
     return False
+
+
+def _give_up_in_depth(state: StateBlock, *_: object) -> bool:
+    if state.level > DEEPEST:
+        raise _TooTangledError
+    return _give_up_in_time(state)
 
 
 def _wikilink(state: StateInline, silent: bool) -> bool:
@@ -63,8 +70,8 @@ def _checkboxes(state: StateCore) -> None:
 
 
 # "js-default" escapes raw HTML. Without text_join an escaped \# stays apart, and starts no tag.
-parser = MarkdownIt("js-default", {"breaks": True, "maxNesting": 30}).disable("text_join")
-parser.block.ruler.before("table", "give_up", _give_up_in_time)
+parser = MarkdownIt("js-default", {"breaks": True}).disable("text_join")
+parser.block.ruler.before("table", "give_up", _give_up_in_depth)
 parser.inline.ruler.before("text", "give_up", _give_up_in_time)
 parser.inline.ruler.before("link", "wikilink", _wikilink)
 parser.core.ruler.before("inline", "checkboxes", _checkboxes)

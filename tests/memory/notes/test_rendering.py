@@ -52,17 +52,23 @@ def test_what_is_hidden_looks_like_what_is_missing(cast):
     text = "[[Plans#Dates]] [[Projects/api/Notebook]] [x](Plans.md) API-1 [[API-1]]"
     missing = html_of(cast.reader, text)
     write(cast.member, "Projects/api/Plans")
-    Task.objects.create(project=cast.api, key="API-1")
+    Task.objects.create(project=cast.api, key="API-1", title="Ship")
 
     assert html_of(cast.reader, text) == missing
     assert links_in(missing)[0][1] == f"{NEW}Standards%2FPlans"
     assert "missing" not in html_of(cast.member, text)
 
 
+def test_a_task_that_only_a_private_session_named_is_as_private(cast):
+    cast.member.start(task="WEB-9", private=True)
+    assert links_in(html_of(cast.reader, "WEB-9")) == []
+    assert links_in(html_of(cast.member, "WEB-9")) == [("WEB-9", "/p/acme/web/tasks/WEB-9/")]
+
+
 def test_tasks_agents_tags_and_addresses_link_too(cast):
     for project in (cast.api, cast.web):
-        Task.objects.create(project=project, key="OPS-1")
-    Task.objects.create(project=cast.api, key="#7")
+        Task.objects.create(project=project, key="OPS-1", title="Ship")
+    Task.objects.create(project=cast.api, key="#7", title="Ship")
     text = "OPS-1 [[ops-1]] UTF-8 [[#7]] @Backend [[backend]] @nobody #ops/db (https://a.test/b#c)."
     task, agent = "/p/acme/web/tasks/OPS-1/", f"{NOTES}/folder/Agents/backend"
     assert links_in(html_of(cast.member, text, cast.web)) == [
@@ -156,10 +162,10 @@ def test_more_links_take_no_more_queries(cast, django_assert_max_num_queries):
     rendered(actor, note)
     for number in range(5):
         write(cast.member, f"Standards/N{number}")
-        Task.objects.create(project=cast.web, key=f"WEB-{number}")
+        Task.objects.create(project=cast.web, key=f"WEB-{number}", title="Ship")
     for count in (5, 600):
         text = " ".join(f"[[N{n}]] WEB-{n} @backend #t{n} src/{n}.py" for n in range(count))
-        with django_assert_max_num_queries(4):
+        with django_assert_max_num_queries(5):
             assert len(links_in(rendered(actor, note, text))) == 4 * count + 5
 
 
@@ -170,6 +176,10 @@ def test_text_that_takes_too_long_is_shown_as_typed(cast, monkeypatch):
     assert headings_of(text) == []
 
 
+def test_no_depth_of_nesting_loses_text(cast):
+    assert all("the end" in html_of(cast.member, "- " * depth + "the end") for depth in (15, 60))
+
+
 def test_links_are_limited_in_number_and_length(cast, settings):
     settings.LIMITS = replace(settings.LIMITS, links_per_note=3)
     text = f"[long] [a] [a] [a]\n\n[a]: https://a.test\n[long]: https://a.test/{'x' * 2_000}"
@@ -178,12 +188,16 @@ def test_links_are_limited_in_number_and_length(cast, settings):
 
 def test_a_notebook_links_to_what_each_reader_can_open(cast):
     write(cast.member, "Standards/Logging")
-    text = "[[Logging]] @backend #ops [[docs/Notebook]]"
+    Project.objects.filter(pk=cast.docs.pk).update(remote_key="github.com/acme/docs")
+    text = "[[Logging]] @backend #ops [[docs/Notebook]] a/b.py"
     edit_notebook(actor=cast.member.actor, project=cast.docs, text=text)
 
     def links_for(person):
         page = person.read("/p/acme/docs/notebook/")
         return links_in(re.search(r'id="notebook">(.*?)</div>', page, re.DOTALL)[1])
 
-    assert len(links_for(cast.reader)) == 4
-    assert links_for(cast.anonymous) == [("docs/Notebook", "/p/acme/docs/notebook/")]
+    assert len(links_for(cast.reader)) == 5
+    assert links_for(cast.anonymous) == [
+        ("docs/Notebook", "/p/acme/docs/notebook/"),
+        ("a/b.py", "/p/acme/docs/sessions/lookup/?q=a%2Fb.py"),
+    ]
