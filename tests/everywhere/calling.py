@@ -55,7 +55,7 @@ def encoded(route, fields):
     """A body as the route takes it, and its type."""
     if route.tool:
         return json.dumps(tool_call(route.tool, fields)), JSON
-    if "file" in fields:
+    if route.zip:
         return _with_zip(route, fields)
     if route.is_api:
         return json.dumps(fields) if fields else "", JSON
@@ -71,12 +71,10 @@ def encoded(route, fields):
 
 
 def _with_zip(route, fields):
-    content = force_bytes(fields["file"], errors="replace")
     if route.is_api:
-        return content, "application/zip"
-    texts = {name: force_bytes(value, errors="replace") for name, value in fields.items()}
-    file = SimpleUploadedFile("vault.zip", content)
-    return encode_multipart(BOUNDARY, texts | {"file": file}), MULTIPART_CONTENT
+        return route.zip, "application/zip"
+    file = SimpleUploadedFile("vault.zip", route.zip)
+    return encode_multipart(BOUNDARY, fields | {"file": file}), MULTIPART_CONTENT
 
 
 def _readable(download):

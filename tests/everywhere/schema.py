@@ -37,7 +37,7 @@ def body_shape(route):
     if route.tool:
         tool = (TOOLS | managed.TOOLS)[route.tool]
         return {"type": "object", "properties": tool.properties, "required": tool.required}
-    body = operation(route).get("requestBody")
+    body = None if route.zip else operation(route).get("requestBody")
     return body and resolved(body["content"]["application/json"]["schema"])
 
 

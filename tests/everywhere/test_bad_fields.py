@@ -10,7 +10,7 @@ from tests.everywhere.routes import API, MISSING, route_at
 from tests.everywhere.schema import body_shape
 from tests.everywhere.values import extreme_values, trials, wrong_values
 
-WITH_A_BODY = [route for route in API if route.body and "file" not in route.body]
+WITH_A_BODY = [route for route in API if route.body]
 
 
 @pytest.mark.parametrize("route", WITH_A_BODY, ids=str)

@@ -29,6 +29,7 @@ class Route:
     hides: bool | Right = False  # the child shows only to those who may change it, or have this
     inert: bool = False  # a POST that stores nothing
     makes_child: bool = False  # a child that is not there yet is made
+    zip: bytes = b""  # sent as a form's file, or to the API as the whole body
     tool: str = ""  # of MCP; the body is its arguments
     sandbox: str = ""  # the caller that alone is offered this tool
 

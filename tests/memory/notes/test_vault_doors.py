@@ -52,6 +52,12 @@ def test_the_api_takes_a_zip_as_its_body(cast):
     assert cast.member.send("POST", address).json()["error"]["code"] == "bad_zip"
 
 
+def test_an_upload_over_the_limit_is_refused_by_its_size(cast, limits):
+    limits(request_bytes=2**20)
+    answer = cast.member.send("POST", "/workspaces/acme/note-imports", b"x" * (2**20 + 1))
+    assert (answer.status_code, "1 MB" in answer.text) == (413, True)
+
+
 def test_the_commands(cast, tmp_path, capsys):
     vault, export = tmp_path / "vault.zip", tmp_path / "export.zip"
     vault.write_bytes(zipped({"Vault/Rates.md": "Ninety.", "Vault/\x1b[2J.png": ""}))

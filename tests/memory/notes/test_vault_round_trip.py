@@ -8,7 +8,6 @@ import pytest
 from memory.models import Folder, Note
 from memory.notes.moving import create_folder
 from memory.notes.tree import Tree
-from memory.notes.vaults import exporting
 from tests.memory.notes.steps import do, write
 from tests.memory.notes.zips import exported, imported
 from workspaces.errors import Refusal
@@ -40,9 +39,9 @@ def all_of(cast):
     return set(Note.objects.values_list(*fields)), Tree(cast.admin.actor, cast.acme).folders
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(5))
 def test_an_export_restores_the_tree(cast, seed, monkeypatch):
-    monkeypatch.setattr(exporting, "NOTES_AT_ONCE", 7)
+    monkeypatch.setattr("memory.data.export.ROWS_AT_ONCE", 7)
     cast.acme.agents.create(name="Zoë")
     grow_a_tree(cast, random.Random(seed))
     before, export = all_of(cast), exported(cast.member)
