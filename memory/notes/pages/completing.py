@@ -14,7 +14,7 @@ from memory.notes.access import readable_notes
 from memory.notes.pages.entering import members_workspace
 from memory.notes.pages.forms import CompletionForm
 from memory.notes.rendering import headings_of
-from memory.notes.resolving import Directory, name_in
+from memory.notes.resolving import Directory, Tasks, name_in
 from sessions.models import Task
 from workspaces.actor import Actor
 from workspaces.models import Workspace
@@ -22,6 +22,7 @@ from workspaces.web.forms import chosen
 from workspaces.web.request import Request
 
 MOST_NOTES, MOST_HEADINGS, MOST_OTHERS = 8, 20, 3
+TASKS_LOOKED_AT = 30
 _BREAKS_A_LINK = re.compile(r"[\[\]|#^]")  # and an anchor does without
 
 
@@ -79,12 +80,14 @@ def _headings(text: str, *, target: str, typed: str) -> list[Offer]:
 
 
 def _tasks(actor: Actor, workspace: Workspace, typed: str) -> list[Offer]:
-    tasks = Task.objects.filter(
-        Q(key__istartswith=typed) | Q(title__icontains=typed),
-        project__in=workspace.projects.visible_to(actor),
-    )
-    best = tasks.order_by(Length("key"), "-pk").values_list("key", "title")[:MOST_OTHERS]
-    return [Offer(key, key, title or "Task") for key, title in best]
+    """Only those that a link would reach for this person."""
+    projects = workspace.projects.visible_to(actor)
+    matches = Q(key__istartswith=typed) | Q(title__icontains=typed)
+    rows = Task.objects.filter(matches, project__in=projects).order_by(Length("key"), "-pk")
+    best = list(rows.values_list("key", "project")[:TASKS_LOOKED_AT])
+    linkable = Tasks(actor, projects, keys={key for key, _ in best})
+    tasks = dict.fromkeys(linkable.resolve(key, project_id=project) for key, project in best)
+    return [Offer(task.key, task.key, task.title or "Task") for task in tasks if task][:MOST_OTHERS]
 
 
 def _agents(workspace: Workspace, typed: str) -> list[Offer]:

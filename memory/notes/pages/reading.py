@@ -46,5 +46,5 @@ def _lines_with_tasks(actor: Actor, note: Note) -> list[tuple[Line, Task | None]
     if not (lines := lines_of(actor, note)):
         return []
     projects = note.workspace.projects.visible_to(actor)
-    tasks = Tasks(projects, keys={line.task_key for line in lines})
+    tasks = Tasks(actor, projects, keys={line.task_key for line in lines})
     return [(line, tasks.resolve(line.task_key, project_id=note.project_id)) for line in lines]

@@ -134,11 +134,13 @@ def test_completion_offers_what_one_may_see_by_its_shortest_link(cast):
     write(cast.member, "Backdoor", project="api")
     cast.web.tasks.create(key="WEB-3", title="Back off")
     cast.api.tasks.create(key="API-1", title="Back out")
+    cast.member.start(task="WEB-9", private=True)
 
     notes = ["Backlog", "Clients/Backups", "Standards/Backups", "Roll back"]
     assert offered(cast.reader, "back") == [*notes, "WEB-3", "@backend"]
     assert offered(cast.reader, "stand back") == ["Standards/Backups"]
     assert offered(cast.reader, "web-") == ["WEB-3"]
+    assert offered(cast.member, "web-") == ["WEB-9", "WEB-3"]
 
 
 def test_completion_offers_the_headings_of_a_note_or_of_the_unsaved_text(cast):
