@@ -63,7 +63,7 @@ def _add_client(network: Network, name: str) -> int | None:
 
 def _add_notes(network: Network, notes: NoteQuerySet) -> dict[str, int | None]:
     """The project of each path."""
-    owners = {}
+    owners: dict[str, int | None] = {}
     for path, project, agent, client in notes.values_list("path", "project", "agent", "client"):
         number, owners[path] = _add_note(network, path), project
         network.link(number, network.find("project", project))

@@ -19,7 +19,8 @@ export function drawLabels(pen, nodes) {
     const text = node.name.length > LONGEST ? `${node.name.slice(0, LONGEST - 1)}…` : node.name;
     node.labelWidth ??= pen.measureText(text).width;
     const free = placesBeside(node, pen.canvas).filter((box) => !labels.some((l) => overlap(l, box)));
-    const box = free.find((box) => !shapes.some((shape) => overlap(shape, box))) ?? free[0];
+    const clear = free.find((box) => !shapes.some((shape) => overlap(shape, box)));
+    const box = clear ?? (node.isHub || node === tried[0] ? free[0] : null);
     if (!box) continue;
     pen.strokeText(text, box.x, box.y);
     pen.fillText(text, box.x, box.y);
