@@ -71,7 +71,7 @@ def _marks(text: str, query: Query, project_id: int) -> Iterator[Mark]:
     for term in filter(_UNSPACED.match, query.terms):
         yield from (Mark(*found.span()) for found in re.finditer(re.escape(term), text))
     wanted = {token(term, project_id) for term in query.terms}
-    for piece in PIECE.finditer(text):
+    for piece in PIECE.finditer(text) if wanted else ():
         if not wanted.isdisjoint(tokens_of_piece(piece[0], project_id).split()):
             for word in _SPACED.finditer(text, *piece.span()):
                 bare = word[0].rstrip(".:'…")
