@@ -5,9 +5,8 @@ python -m benchmarks.notes_import
 
 import os
 import statistics
+import subprocess
 import time
-from concurrent.futures import ThreadPoolExecutor
-from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -38,19 +37,18 @@ def main() -> None:
 
 def measure(server: Installation, *arguments: object) -> None:
     api, waits = server.api(next(iter(server.tokens.values()))), []
-    with ThreadPoolExecutor() as threads:
-        started, running = time.monotonic(), threads.submit(server.command, *arguments)
-        for number in count():
-            if running.done():
-                break
+    started, command = time.monotonic(), [server.program, *map(str, arguments)]
+    with subprocess.Popen(command, env=server.environment) as running:
+        while running.poll() is None:
             sent = time.monotonic()
-            api.post("/workspaces/acme/note-additions/Log", {"text": f"- {started} {number}"})
+            api.post("/workspaces/acme/note-additions/Log", {"text": f"- {sent}"})
             waits.append(1_000 * (time.monotonic() - sent))
             time.sleep(0.2)
-    running.result().check_returncode()
+    if running.returncode:
+        raise SystemExit(running.returncode)
     print(
         f"{arguments[0]}: {time.monotonic() - started:.1f} s. "
-        f"{running.result().stdout.splitlines()[-1]} Another's {len(waits)} writes took "
+        f"Another's {len(waits)} writes took "
         f"{statistics.median(waits):.0f} ms in the median, and {max(waits):.0f} ms at most."
     )
 

@@ -9,8 +9,9 @@ from zipfile import ZipFile
 from django.db import transaction
 
 from memory.notes import access, belonging, paths
-from memory.notes.drafts import checked_note_text
+from memory.notes.drafts import checked_note_text, draft
 from memory.notes.moving import create_folder
+from memory.notes.notebook import is_notebook_path
 from memory.notes.properties import read_document, with_property
 from memory.notes.tree import Tree
 from memory.notes.vaults import unzipping
@@ -44,7 +45,8 @@ def import_notes(
     into, report = _checked_folder(actor, workspace, into), Report(dry_run=dry_run)
     with unzipping.opened(file) as archive:
         folders = set(map(paths.key_of, Tree(actor, workspace).folders))
-        writer = _Writer(actor, workspace, archive, report, replace, folders)
+        taken = set(workspace.notes.values_list("key", flat=True))
+        writer = _Writer(actor, workspace, archive, report, replace, folders, taken)
         waiting = deque(items_in(archive, into=into, report=report))
         while waiting:
             writer.take_turn(waiting)
@@ -65,6 +67,7 @@ class _Writer:
     report: Report
     replace: bool
     folders: set[str]  # the keys of those that showed before
+    taken: set[str]  # the keys that notes had before
 
     @transaction.atomic
     def take_turn(self, waiting: deque[Item]) -> None:
@@ -92,7 +95,15 @@ class _Writer:
         text = checked_note_text(unzipping.text_of(self.archive, item.entry))
         if self._leaves_its_project(item) and not read_document(text).project:
             text = with_property(text, "project", item.project)
-        note = access.find_note(self.actor, self.workspace, item.path)
+        if paths.key_of(item.path) in self.taken or is_notebook_path(item.path):
+            self._write_over(item.path, text)
+        else:  # looking for a note that is not there would take as long as storing it
+            new = draft(self.actor, self.workspace, None, path=item.path, text=text)
+            access.require_writer(self.actor, self.workspace, new.place)
+            self.report.created.append(new.save(self.actor, action="created").path)
+
+    def _write_over(self, path: str, text: str) -> None:
+        note = access.find_note(self.actor, self.workspace, path)
         if note and note.text == (text if text.strip() or not note.is_notebook else ""):
             self.report.unchanged += 1
         elif note and note.text and not self.replace:
@@ -101,12 +112,12 @@ class _Writer:
             write_note(
                 actor=self.actor,
                 workspace=self.workspace,
-                path=item.path,
+                path=path,
                 text=text,
                 version=note.version if note else None,
             )
             done = self.report.replaced if note and note.text else self.report.created
-            done.append(note.path if note else item.path)
+            done.append(note.path if note else path)
 
     def _leaves_its_project(self, item: Item) -> bool:
         """What was private by its folder must not open up where that folder means nothing."""
