@@ -28,7 +28,7 @@ class ImportForm(forms.Form):
         coerce=lambda value: value == "True",
         initial=False,
         required=False,
-        empty_value=False,
+        empty_value=None,
         widget=forms.RadioSelect,
     )
 
