@@ -81,19 +81,16 @@ class Tangle:
 
     def move(self):
         note = self.note()
-        do(move_note, self.cast.member, path=note.path, to=f"{self.folder()}/{note.name}")
+        do(move_note, self.cast.member, path=note.path, to=f"{self.folder_for(note)}/{note.name}")
 
     def move_folder(self):
-        do(
-            move_folder,
-            self.cast.member,
-            path=self.note().path.rpartition("/")[0],
-            to=self.folder(),
-        )
+        note = self.note()
+        path = note.path.rpartition("/")[0]
+        do(move_folder, self.cast.member, path=path, to=self.folder_for(note))
 
     def restore(self):
-        note = self.note()
-        number = self.chance.randint(1, note.version)
+        note = self.chance.choice([n for n in self.notes() if n.version > 1] or self.notes())
+        number = self.chance.randint(1, max(1, note.version - 1))
         restore_note(actor=self.cast.member.actor, note=note, number=number, version=note.version)
 
     def run(self, slug=None):
@@ -119,6 +116,12 @@ class Tangle:
 
     def folder(self):
         return f"{self.chance.choice(TOPS)}/folder{next(self.numbers)}x"
+
+    def folder_for(self, note):
+        """Not from one client's folder to another's, which hands a note over on purpose."""
+        folder = self.folder()
+        is_a_handover = folder.startswith("Clients/") and note.path.startswith("Clients/")
+        return self.folder_for(note) if is_a_handover else folder
 
     def properties(self, path):
         choices = {"project": PROJECTS, "client": CLIENTS, "roles": ROLES}

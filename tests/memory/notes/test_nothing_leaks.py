@@ -6,8 +6,9 @@ import pytest
 
 from memory.notes.access import readable_notes
 from memory.notes.graph.gathering import graph_of
+from memory.notes.properties import body_of
 from memory.notes.rendering import rendered
-from memory.notes.resolving import backlinks_of
+from memory.notes.resolving import backlinks_to
 from memory.notes.tree import Tree
 from tests.memory.notes.steps import actor_of
 from tests.memory.notes.tangle import PROJECTS, Tangle, ties_of
@@ -35,9 +36,9 @@ def doors(actor, api, workspace):
     notes, tree = list(readable_notes(actor, workspace)), Tree(actor, workspace)
     return {
         "search": [api.send("GET", f"{NOTES}?limit=200&q={q}").content for q in ("", "mind")],
-        "backlinks": [backlinks_of(actor, note) for note in notes],
+        "backlinks": backlinks_to(actor, workspace.pk, paths=[note.path for note in notes]),
         "tree": [tree.entries_in(folder) for folder in tree.folders],
-        "links": [rendered(actor, note) for note in notes],
+        "links": notes and rendered(actor, notes[0], "\n\n".join(body_of(n.text) for n in notes)),
         "graph": graph_of(actor, workspace).nodes if actor.is_member(workspace.pk) else [],
     }
 
