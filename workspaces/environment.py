@@ -8,7 +8,7 @@ from django.db.models import F, Q
 
 from workspaces.access import get_project, get_workspace, require_workspace_admin
 from workspaces.actor import Actor
-from workspaces.encryption import Unreadable
+from workspaces.encryption import Secret, Unreadable
 from workspaces.errors import Conflict, Invalid
 from workspaces.models import Project, Token, User, Variable, Workspace
 from workspaces.text.masks import masker
@@ -61,8 +61,9 @@ def _given(*, workspace_id: int, project: Project | None, user: User | None) -> 
 
 
 def _revealed(variable: Variable) -> str:
+    value: Secret = variable.value
     try:
-        return variable.value.reveal()
+        return value.reveal()
     except Unreadable as error:
         owner = "project" if variable.project_id else "workspace"
         raise Conflict(f"The {owner}'s {variable}: {error.message}", code=error.code) from None

@@ -128,7 +128,7 @@ class VariableForm(forms.Form):
         coerce=lambda value: value == "True",
         initial=True,
         required=False,
-        empty_value=True,
+        empty_value=True,  # type: ignore[arg-type]  # the stubs allow only text
         widget=forms.RadioSelect,
     )
 

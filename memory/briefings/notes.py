@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 from uuid import UUID
 
@@ -99,7 +101,7 @@ def _offered(actor: Actor, project: Project, agent: Agent | None) -> tuple[list[
         shared & Q(pk__in=for_role.values("note")),
     ]
     notes = Note.objects.at_home_in(project).filter(
-        Q.create(matches, Q.OR), is_notebook=False, body_chars__gt=0
+        reduce(or_, matches), is_notebook=False, body_chars__gt=0
     )
     rank = Case(*(When(match, then=Value(n)) for n, match in enumerate(matches)))
     ranked = notes.annotate(rank=rank).order_by(

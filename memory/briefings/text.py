@@ -91,7 +91,7 @@ def notes_given(actor: Actor, briefing: Briefing) -> list[BriefingItem]:
 
 def _readable_notes(actor: Actor, items: Sequence[BriefingItem]) -> set[int]:
     """The ids of their versions. What a run was given had no project but the run's own."""
-    versions = [item.note_id for item in items if item.reason in OF_NOTES]
+    versions = [item.note_id for item in items if item.note_id and item.reason in OF_NOTES]
     readable = NoteVersion.objects.filter(pk__in=versions, note__in=Note.objects.visible_to(actor))
     return set(readable.values_list("pk", flat=True)) if versions else set()
 

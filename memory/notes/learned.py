@@ -83,14 +83,14 @@ def lines_of(actor: Actor, note: Note) -> list[Line]:
 def shown_as_lines(actor: Actor) -> MemoryQuerySet:
     """The lead looks into every folder, but not at a line that an agent keeps for itself."""
     kept = Memory.objects.visible_to(actor).having(Status.KEPT)
-    return kept.for_agent(actor.token and actor.token.agent) if actor.is_agent else kept
+    return kept.for_agent(actor.token.agent if actor.token else None) if actor.is_agent else kept
 
 
 def show_in_notes(memory: Memory) -> None:
     """Part of keeping a memory, or of adding a source to one that is kept."""
     if memory.status == Status.KEPT:
-        for source in learnings().filter(memory=memory).select_related("agent"):
-            _require_note(source.agent, memory.project)
+        for agent in Agent.objects.filter(pk__in=learnings().filter(memory=memory).values("agent")):
+            _require_note(agent, memory.project)
 
 
 def keep_learning_notes(agent: Agent) -> None:

@@ -59,7 +59,7 @@ def propose_addition_for(
     access.require_writer(actor, workspace, wish.place)
     if wish.changes_nothing:
         return wish.note
-    return _propose(actor, wish, kind=Kind.APPEND, text=text, agent=agent, from_project=project)
+    return _propose(actor, wish, kind=Kind.APPEND, text=text, agent=agent, home=project)
 
 
 def propose_move(actor: Actor, wish: Draft) -> Note | NoteChange:
@@ -93,8 +93,15 @@ def _require_same_ties(actor: Actor, wish: Draft) -> None:
 
 
 def _propose(
-    actor: Actor, wish: Draft, *, kind: str, text: str, **origin: Agent | Project
+    actor: Actor,
+    wish: Draft,
+    *,
+    kind: str,
+    text: str,
+    agent: Agent | None = None,
+    home: Project | None = None,
 ) -> Note | NoteChange:
+    """`agent` and `home` say whose it is and from which project, where the actor does not."""
     note, workspace, run = wish.note, wish.note.workspace, run_of_token(actor)
     subject = note.pk if note.version else wish.place.project and wish.place.project.pk
     fingerprint = digest(f"{kind}\n{subject}\n{paths.key_of(wish.path)}\n{text.strip()}")
@@ -115,7 +122,8 @@ def _propose(
         text=text,
         digest=fingerprint,
         session=run.session if run else None,
-        **origin or {"agent": access.agent_of(actor), "from_project": actor.confined_to},
+        agent=agent or access.writing_agent(actor, workspace),
+        from_project=home or actor.confined_to,
         **source,
     )
     journal.record(actor, "note.change_proposed", change, workspace_id=workspace.pk, kind=kind)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from uuid import UUID
 
 from django.db.models import Q
 
@@ -39,7 +40,7 @@ def carry_out(
 
     before = Directory(everywhere)
     after = Directory(new_paths.get(path, path) for path in everywhere)
-    rewrites: dict[object, dict[str, str]] = defaultdict(dict)
+    rewrites: dict[UUID, dict[str, str]] = defaultdict(dict)
     for pk, source, target in links.values_list("note", "note__path", "target"):
         if meant := before.resolve(target, source=source):
             spelled_it_out = "/" in target and meant in new_paths

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 from uuid import UUID
 
-from django.db.models import OuterRef, Subquery
+from django.db.models import OuterRef, QuerySet, Subquery
 
 from memory.models import Note, NoteChange, NoteVersion
 from memory.notes import paths
@@ -60,7 +61,7 @@ class Proposal:
 def proposals_of(actor: Actor, changes: Sequence[NoteChange]) -> list[Proposal]:
     """Of changes that the actor may see, in as many queries for fifty as for one."""
     read = NoteVersion.objects.filter(note=OuterRef("note"), number=OuterRef("version"))
-    rows = (
+    rows: QuerySet[Any] = (
         NoteChange.objects.filter(pk__in=[change.pk for change in changes])
         .select_related("workspace", "note__workspace", "note__project")
         .select_related("project", "from_project", "agent", "user")

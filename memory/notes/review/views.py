@@ -44,7 +44,8 @@ def dismiss(request: Request, workspace: str, change: UUID) -> HttpResponse:
 
 def edit(request: Request, workspace: str, change: UUID) -> HttpResponse:
     found = _change(request, workspace, change)
-    form, since = NotebookForm(posted(request)), []
+    form = NotebookForm(posted(request))
+    since: list[DiffLine] = []
     if form.is_valid():
         try:
             keep_change(actor=request.actor, change=found, **form.cleaned_data)

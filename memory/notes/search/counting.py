@@ -25,6 +25,7 @@ class CodedTexts:
             places = places[self._codes[places + 1] == code_of(term)] + 1
         return np.diff(np.searchsorted(places, self._ends), prepend=0)
 
-    def may_hold(self, literal: Literal) -> NDArray[np.bool_]:
-        """Terms have lost their endings, so only the text itself can tell for sure."""
-        return np.array([self.count(*run) for run in literal.runs]).all(axis=0)
+    def may_hold(self, literal: Literal) -> Counts:
+        """1 or 0. Terms have lost their endings, so only the text itself can tell for sure."""
+        found = np.array([self.count(*run) for run in literal.runs])
+        return np.asarray(found.all(axis=0), dtype=np.int64)

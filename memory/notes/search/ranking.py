@@ -35,13 +35,13 @@ class Tally(NamedTuple):
 
 def ranked(notes: NoteQuerySet, *, query: Query, learned: Mapping[str, str]) -> list[str]:
     """The keys of those that match. With a phrase, only of the best `MOST_READ`."""
-    keys, tallies = [], []
+    keys, tallies, more = [], [], {key: coded(text) for key, text in learned.items()}
     rows = notes.filter(terms__isnull=False).order_by()
     unread = rows.values_list("key", "terms__titles", "terms__words").iterator(NOTES_AT_ONCE)
     while batch := list(islice(unread, NOTES_AT_ONCE)):
         keys += [key for key, _, _ in batch]
-        words = [own + coded(learned[key]) if key in learned else own for key, _, own in batch]
-        titles = [titles for _, titles, _ in batch]
+        words = [bytes(own) + more.get(key, b"") for key, _, own in batch]
+        titles = [bytes(titles) for _, titles, _ in batch]
         tallies.append(_tally(query, words=CodedTexts(words), titles=CodedTexts(titles)))
     if not keys:
         return []
@@ -67,7 +67,7 @@ def _tally(query: Query, *, words: CodedTexts, titles: CodedTexts) -> Tally:
         words=np.column_stack([words.count(term) for term in query.terms]),
         titles=np.column_stack([titles.count(term) for term in query.terms]),
         literals=sum((words.may_hold(literal) for literal in query.literals), none),
-        lacks_a_phrase=sum((~words.may_hold(phrase) for phrase in query.phrases), none),
+        lacks_a_phrase=sum((1 - words.may_hold(phrase) for phrase in query.phrases), none),
     )
 
 
