@@ -21,7 +21,8 @@ from workspaces.errors import Refusal
 INSTRUCTIONS = (
     "Watchkeep holds the team's memory of this project. Use recall before unfamiliar work, and "
     "remember when you learn something that the next agent would need. Use "
-    "propose_decision for a choice that later work should keep to."
+    "propose_decision for a choice that later work should keep to, and search_notes for the "
+    "team's standards and runbooks."
 )
 
 
