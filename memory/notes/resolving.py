@@ -114,9 +114,10 @@ def backlinks_to(
     """For many notes at once."""
     notes = Note.objects.visible_to(actor).filter(workspace=workspace_id)
     names = {name_of(key_of(path)) for path in paths}
-    projects = Project.objects.visible_to(actor).filter(workspace=workspace_id)
+    projects = list(Project.objects.visible_to(actor).filter(workspace=workspace_id))
     directory = Directory.of(notes, names=names, projects=projects)
-    links = Reference.objects.filter(kind=Reference.Kind.LINK, name__in=names, note__in=notes)
+    is_readable = Exists(notes.filter(pk=OuterRef("note")))  # `in` would read every note
+    links = Reference.objects.filter(is_readable, kind=Reference.Kind.LINK, name__in=names)
     sources = defaultdict(set)
     for source, target in links.values_list("note__path", "target"):
         sources[directory.resolve(target, source=source)].add(source)
