@@ -26,12 +26,13 @@ def read(request: Request, workspace: str, path: str) -> HttpResponse:
     actor, note = request.actor, members_note(request, workspace, path)
     document, sources = document_of(note), backlinks_of(actor, note)
     page = page_of(sources, request.GET, size=BACKLINKS_PER_PAGE)
-    tags = Reference.objects.filter(note=note.pk, kind=Reference.Kind.TAG).order_by("name")
+    # With the kind in the query, SQLite would read every note's tags.
+    references = Reference.objects.filter(note=note.pk).values_list("kind", "name")
     context = {
         "html": rendered(actor, note),
         "document": document,
         "others": document.others.items(),  # in a template, a property named items would win
-        "tags": tags.values_list("name", flat=True)[:MOST_TAGS],
+        "tags": sorted(name for kind, name in references if kind == Reference.Kind.TAG)[:MOST_TAGS],
         "outline": headings_of(note.text)[:MOST_HEADINGS],
         "page": page,
         "backlinks": [(each, paths.name_of(each), paths.parent_of(each)) for each in page.rows],
