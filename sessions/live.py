@@ -7,9 +7,12 @@ from workspaces.live import broadcast
 from workspaces.live.broadcast import EventFor
 
 
-def announce(session: Session, event: EventFor) -> None:
+def announce(session: Session, event: EventFor, *, to_its_page: bool = False) -> None:
     broadcast.to_project(
-        session.project_id, event, only=_seated(session) if session.private else None
+        session.project_id,
+        event,
+        only=_seated(session) if session.private else None,
+        topic=str(session.pk) if to_its_page else "",
     )
 
 

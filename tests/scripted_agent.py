@@ -9,6 +9,7 @@ The script is JSON, in the environment variable SCRIPT. Everything in it is opti
       "models": ["a", "b"],  offered as a config option; the first is the current one
       "set_model": true,     offers them the older way instead
       "key": "SOME_KEY",     needs `authenticate`, which needs this variable
+      "saves": true,         keeps its prompts in HOME, and replays them on `session/load`
       "protocol": 2,         the version of ACP that it claims
       "rules": [{"when": "part of the prompt", "acts": [{"say": "Done."}]}]
     }
@@ -16,12 +17,14 @@ The script is JSON, in the environment variable SCRIPT. Everything in it is opti
 The first rule whose `when` is in the prompt is played; one without `when` fits any prompt. A rule
 with `"once": true` is played once in a process. When none fits, the turn ends without a word.
 
-    {"say": "text"}              a message; a list of texts is sent as its chunks
+    {"say": "text"}              a message; a list of texts is sent as its chunks, `pause` seconds
+                                 apart. NOW in a chunk becomes the time, in milliseconds.
     {"think": "text"}            the same, as thinking
     {"run": "shell command"}     a tool call, run in the session's folder
     {"write": "path", "text": "..."}     a tool call with a diff, which writes the file
     {"mcp": "recall", "arguments": {}}   calls a tool of the session's MCP server
-    {"echo": "prompt"}           says the prompt; or "model", or "result" (of the last tool call)
+    {"echo": "prompt"}           says the prompt; or "model", "result" (of the last tool call), or
+                                 "saved" (the prompts of the session that it loaded)
     {"steered": 10}              waits up to so many seconds for a steered message, and says it
     {"sleep": 1.5}               seconds; a cancel ends it, and the turn
     {"ask": "title"}             asks permission, and says the option that was chosen
@@ -40,10 +43,13 @@ entry in mid-turn should wait for a tool call's.
 import json
 import os
 import sys
+import time
 from itertools import count
+from pathlib import Path
 from queue import Empty, SimpleQueue
 from threading import Event, Lock, Thread
 
+SAVED = Path("~/scripted-session").expanduser()
 TOKENS = {
     "input": "inputTokens",
     "output": "outputTokens",
@@ -65,7 +71,7 @@ class Agent:
         self.is_signed_in = "key" not in script
         self.numbers, self.writing, self.cancelled = count(1), Lock(), Event()
         self.answers, self.steered = SimpleQueue(), SimpleQueue()
-        self.in_turn, self.cost, self.result = False, 0, ""
+        self.in_turn, self.cost, self.result, self.saved = False, 0, "", ""
 
     def serve(self):
         for line in sys.stdin.buffer:
@@ -104,7 +110,10 @@ class Agent:
         return {
             "protocolVersion": self.script.get("protocol", 1),
             "agentInfo": {"name": "scripted", "title": "Scripted agent", "version": "1.0"},
-            "agentCapabilities": {"mcpCapabilities": {"http": self.script.get("http", True)}},
+            "agentCapabilities": {
+                "mcpCapabilities": {"http": self.script.get("http", True)},
+                "loadSession": self.script.get("saves", False),
+            },
             "authMethods": [{"id": "browser", "name": "Log in"}, {"id": "api-key", "name": "Key"}],
             "_meta": {"steering": {"supported": self.script.get("steers", False)}},
         }
@@ -124,6 +133,13 @@ class Agent:
             models = {"currentModelId": self.model, "availableModels": offered}
             return {"sessionId": "scripted", "models": models}
         return {"sessionId": "scripted", "configOptions": self.options()}
+
+    def on_session_load(self, params):
+        if not SAVED.exists():
+            raise Refusal("No such session")
+        self.saved = SAVED.read_text()
+        self.do_say(f"Replayed: {self.saved}")
+        return self.on_session_new(params) | {"sessionId": None}
 
     def options(self):
         offered = [{"value": model, "name": model} for model in self.models]
@@ -151,6 +167,9 @@ class Agent:
 
     def play(self, params):
         self.prompt, self.tokens, self.stop = text_of(params["prompt"]), {}, None
+        if self.script.get("saves"):
+            with SAVED.open("a") as file:
+                file.write(self.prompt)
         rule = next((rule for rule in self.rules if rule.get("when", "") in self.prompt), {})
         if rule.get("once"):
             self.rules.remove(rule)
@@ -168,10 +187,12 @@ class Agent:
         usage = {"usage": self.tokens | {"totalTokens": sum(self.tokens.values())}}
         return {"stopReason": self.stop or "end_turn"} | (usage if self.tokens else {})
 
-    def do_say(self, text, kind="agent_message_chunk"):
+    def do_say(self, text, kind="agent_message_chunk", pause=0):
         message_id = f"message-{next(self.numbers)}"
         for chunk in [text] if isinstance(text, str) else text:
-            self.tell(kind, messageId=message_id, content={"type": "text", "text": chunk})
+            words = chunk.replace("NOW", str(round(time.time() * 1000)))
+            self.tell(kind, messageId=message_id, content={"type": "text", "text": words})
+            self.cancelled.wait(pause)
 
     def do_think(self, text):
         self.do_say(text, "agent_thought_chunk")
@@ -192,8 +213,6 @@ class Agent:
         self.finish(call, done.stdout.decode(errors="replace"), failed=done.returncode != 0)
 
     def do_write(self, path, text):
-        from pathlib import Path
-
         file = Path(self.cwd, path)
         old = file.read_text() if file.exists() else None
         diff = {"type": "diff", "path": str(file), "oldText": old, "newText": text}

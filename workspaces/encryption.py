@@ -32,12 +32,16 @@ class Secret:
     sealed: str = field(repr=False)
 
     @classmethod
-    def of(cls, text: str) -> Self:
-        return cls(_PREFIX + _cipher().encrypt(text.encode()).decode())
+    def of(cls, value: str | bytes) -> Self:
+        data = value.encode() if isinstance(value, str) else value
+        return cls(_PREFIX + _cipher().encrypt(data).decode())
 
     def reveal(self) -> str:
+        return self.reveal_bytes().decode()
+
+    def reveal_bytes(self) -> bytes:
         try:
-            return _cipher().decrypt(self.sealed.removeprefix(_PREFIX).encode()).decode()
+            return _cipher().decrypt(self.sealed.removeprefix(_PREFIX).encode())
         except InvalidToken:
             raise Unreadable from None
 

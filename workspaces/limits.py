@@ -44,6 +44,12 @@ class Limits:
     revisions: int = 20  # the most that a project may allow
     test_seconds: int = 60  # of an agent's Test
 
+    chat_idle_seconds: int = 600  # without a message, or an answer to a request for permission
+    seed_chars: int = 2_000
+    resumed_chars: int = 40_000  # of the transcript, for an agent without its own saved session
+    saved_session_bytes: int = 10 * 1024 * 1024  # compressed
+    saved_session_days: int = 30
+
     memory_chars: int = 1_000
     memories_per_scope: int = 500
     briefing_memory_chars: int = 6_000

@@ -48,18 +48,18 @@ def apply_changes(row: Model, **values: Any) -> list[str]:
     return changed
 
 
-def checked_text(text: str, *, what: str, limit: int) -> str:
+def checked_text(text: str, *, what: str, limit: int, field: str = "text") -> str:
     """Text as it is stored: trimmed, with plain line ends, neither empty nor too long."""
     text = text.replace("\r\n", "\n").strip()
     if not text:
-        raise Invalid(f"The {what} is empty.", field="text")
+        raise Invalid(f"The {what} is empty.", field=field)
     if "\x00" in text:
-        raise Invalid(f"The {what} holds a NUL character.", field="text")
+        raise Invalid(f"The {what} holds a NUL character.", field=field)
     if len(text) > limit:
         raise Invalid(
             f"The {what} has {len(text):,} characters. The limit is {limit:,}.",
             code="too_long",
-            field="text",
+            field=field,
         )
     return text
 

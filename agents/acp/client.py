@@ -7,7 +7,7 @@ it and behind it, and one odd field must not cost a whole update, or put its tex
 import asyncio
 import json
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.metadata import version
 from typing import Any
 
@@ -19,14 +19,17 @@ from pydantic import BaseModel
 from agents.acp import offers
 from agents.acp.errors import AgentError, Closed, NeedsKey, Refused, UnknownModel
 from agents.acp.news import Recorder
-from agents.acp.permissions import Permit
+from agents.acp.permissions import Asking, Option, Permit
 from agents.acp.pipes import SHOWN_CHARS, Pipes
 from sessions.transcripts.cleaning import clean_label, drop_unstorable
-from sessions.transcripts.fields import JsonObject, object_at, text_at
+from sessions.transcripts.fields import JsonObject, object_at, objects_at, text_at
 
 AUTHENTICATION_REQUIRED = -32000
 NAME_CHARS = 200
 LISTED_MODELS = 40
+MOST_OPTIONS = 10
+_SHOWN = ("name", "kind")  # of an option
+REPLAY_PAUSE_SECONDS, REPLAY_PAUSES = 0.2, 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +40,16 @@ class Greeting:
     models: tuple[str, ...]
     steers: bool
     has_tools: bool  # whether it was given Watchkeep's
+    session: str = ""  # its id, if it can be opened again
+    is_resumed: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Earlier:
+    """A session that the agent has saved."""
+
+    session: str
+    dollars: float  # its running total then
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,31 +64,39 @@ class Client:
         self._connection = Connection(self._handle, pipes)
         self._turn = asyncio.Lock()
         self._session_id = ""
-        self._steers = self._is_cancelled = False
+        self._models = offers.ModelChoice()
+        self._steers = self._is_cancelled = self._is_replaying = self._has_replayed = False
 
-    async def open(self, *, cwd: str, mcp: offers.McpServer | None, model: str) -> Greeting:
+    async def open(
+        self, *, cwd: str, mcp: offers.McpServer | None, model: str, earlier: Earlier | None
+    ) -> Greeting:
         hello = await self._initialize()
         info = object_at(hello, "agentInfo")
         self._recorder.cwd, self._recorder.agent = cwd, text_at(info, "name")
         self._steers = object_at(hello, "_meta", "steering").get("supported") is True
         servers = offers.mcp_servers(hello, mcp=mcp)
-        session = await self._new_session(
-            schema.NewSessionRequest(cwd=cwd, mcp_servers=[*servers]),
-            key_method=offers.key_method(hello),
-        )
+        place = _written(schema.NewSessionRequest(cwd=cwd, mcp_servers=[*servers]))
+        resumed = await self._resume(hello, place, earlier) if earlier else None
+        session = resumed or await self._ask_signed_in(hello, "session/new", place)
         self._session_id = text_at(session, "sessionId")
         if not self._session_id:
             raise AgentError("The agent opened no session: its answer has no sessionId.")
-        choice = offers.model_choice(session)
-        self._recorder.model = await self._choose(model, choice=choice)
+        self._models = offers.model_choice(session)
+        await self.choose_model(model)
         return Greeting(
             name=self._label(text_at(info, "title", "name")),
             version=self._label(text_at(info, "version")),
             model=self._label(self._recorder.model),
-            models=tuple(map(self._label, choice.names)),
+            models=tuple(map(self._label, self._models.names)),
             steers=self._steers,
             has_tools=bool(servers),
+            session=drop_unstorable(self._session_id) if offers.resume_method(hello) else "",
+            is_resumed=resumed is not None,
         )
+
+    async def choose_model(self, model: str) -> None:
+        self._recorder.model = await self._choose(model, choice=self._models)
+        self._models = replace(self._models, current=self._recorder.model)
 
     async def prompt(self, text: str) -> Turn:
         async with self._turn:  # a second prompt in mid-turn would cancel Gemini CLI's first
@@ -125,17 +146,40 @@ class Client:
             )
         return hello
 
-    async def _new_session(self, request: BaseModel, *, key_method: str | None) -> JsonObject:
+    async def _resume(
+        self, hello: JsonObject, place: JsonObject, earlier: Earlier
+    ) -> JsonObject | None:
+        """None when the agent cannot."""
+        if not (method := offers.resume_method(hello)):
+            return None
+        session, self._is_replaying = {"sessionId": earlier.session}, True
         try:
-            return await self._ask("session/new", _written(request))
+            response = await self._ask_signed_in(hello, method, place | session)
+            for _ in range(REPLAY_PAUSES):  # some agents answer before their replay has ended
+                self._has_replayed = False
+                await asyncio.sleep(REPLAY_PAUSE_SECONDS)
+                if not self._has_replayed:
+                    break
+        except Refused:
+            return None
+        finally:
+            self._is_replaying = False
+        self._recorder.dollars = earlier.dollars
+        return response | session
+
+    async def _ask_signed_in(
+        self, hello: JsonObject, method: str, params: JsonObject
+    ) -> JsonObject:
+        try:
+            return await self._ask(method, params)
         except NeedsKey:
-            if not key_method:
+            if not (key_method := offers.key_method(hello)):
                 raise
         try:
             await self._ask("authenticate", {"methodId": key_method})
         except Refused as refusal:
             raise NeedsKey(refusal.reason) from None
-        return await self._ask("session/new", _written(request))
+        return await self._ask(method, params)
 
     async def _choose(self, model: str, *, choice: offers.ModelChoice) -> str:
         if not (model and choice.names):
@@ -177,17 +221,29 @@ class Client:
 
     async def _handle(self, method: str, params: Any, is_notification: bool) -> JsonObject | None:
         params = params if isinstance(params, dict) else {}
-        if method == "session/update":
+        if method == "session/update" and self._is_replaying:
+            self._has_replayed = True
+        elif method == "session/update":
             self._recorder.update(object_at(params, "update"))
         elif method == "session/request_permission":
-            if call := object_at(params, "toolCall"):
-                self._recorder.asked_about(call)
-            option = None if self._is_cancelled else await self._permit(params)
-            chosen = {"outcome": "selected", "optionId": option}
-            return {"outcome": {"outcome": "cancelled"} if option is None else chosen}
+            asking = self._asking(params)
+            if option := None if self._is_cancelled else await self._permit(asking):
+                return {"outcome": {"outcome": "selected", "optionId": option.id}}
+            return {"outcome": {"outcome": "cancelled"}}
         elif not is_notification:
             raise acp.RequestError.method_not_found(method)
         return None
+
+    def _asking(self, params: JsonObject) -> Asking:
+        options = tuple(
+            Option(text_at(each, "optionId"), *(self._label(text_at(each, f)) for f in _SHOWN))
+            for each in objects_at(params, "options")[:MOST_OPTIONS]
+        )
+        if not (call := object_at(params, "toolCall")):
+            return Asking(options=options)
+        entry = self._recorder.asked_about(call)
+        title = self._label(text_at(call, "title")) or entry.tool or ""
+        return Asking(options=options, title=title, tool=entry.tool or "", entry_key=entry.key)
 
     def _saying(self, text: str) -> JsonObject:
         text = drop_unstorable(text)

@@ -8,14 +8,14 @@ from subprocess import Popen
 from threading import Event, Lock, Thread
 from typing import Self, TypeVar
 
-from agents.acp.client import Client, Greeting, Turn
+from agents.acp.client import Client, Earlier, Greeting, Turn
 from agents.acp.errors import AgentError, Closed
-from agents.acp.news import News, Recorder
+from agents.acp.news import Draft, News, Recorder
 from agents.acp.offers import McpServer
 from agents.acp.permissions import Permit, grant_once
 from agents.acp.pipes import Pipes
 
-__all__ = ["AgentError", "Conversation", "Greeting", "McpServer", "News", "Turn"]
+__all__ = ["AgentError", "Conversation", "Earlier", "Greeting", "McpServer", "News", "Turn"]
 
 PARTING_SECONDS = 0.2
 
@@ -52,8 +52,20 @@ class Conversation:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def open(self, *, cwd: str, mcp: McpServer | None, model: str = "") -> Future[Greeting]:
-        return self._submit(lambda: self._client.open(cwd=cwd, mcp=mcp, model=model))
+    @property
+    def dollars(self) -> float:
+        return self._recorder.dollars
+
+    def open(
+        self, *, cwd: str, mcp: McpServer | None, model: str = "", earlier: Earlier | None = None
+    ) -> Future[Greeting]:
+        """A new session, unless the agent can resume the earlier one."""
+        return self._submit(
+            lambda: self._client.open(cwd=cwd, mcp=mcp, model=model, earlier=earlier)
+        )
+
+    def choose_model(self, model: str) -> Future[None]:
+        return self._submit(lambda: self._client.choose_model(model))
 
     def prompt(self, text: str) -> Future[Turn]:
         """Take a turn, once any earlier one has ended."""
@@ -71,6 +83,12 @@ class Conversation:
         """What has happened since the last call. There may be some more after closing."""
         return self._recorder.take()
 
+    def next_draft(self, *, timeout: float) -> Draft | None:
+        """The message that is being written, as soon as it grows, or else after the timeout."""
+        self._recorder.has_spoken.wait(timeout)
+        self._recorder.has_spoken.clear()
+        return self._recorder.draft()
+
     def close(self) -> None:
         with self._lock:
             if self._loop:
@@ -78,6 +96,7 @@ class Conversation:
             self._loop = None
         self._thread.join()
         self._recorder.flush()
+        self._recorder.has_spoken.set()  # so that nobody waits for more
 
     def _submit(self, work: Callable[[], Awaitable[T]]) -> Future[T]:
         future: Future[T] = Future()

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime
 from itertools import count
-from threading import RLock
+from threading import Event, RLock
 from typing import Any
 
 from agents.acp import spending
@@ -36,9 +36,19 @@ class News:
     entries: list[JsonObject]
     steps: list[str]
     usage: list[JsonObject]
+    context: dict[str, int] = field(default_factory=dict)  # as diagnostics, when it has changed
+    is_speaking: bool = False
 
     def __bool__(self) -> bool:
         return bool(self.entries or self.steps or self.usage)
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """A message so far. It is not masked, as a secret may be only half there."""
+
+    key: str  # of the entry that it becomes
+    text: str
 
 
 @dataclass(slots=True)
@@ -61,7 +71,10 @@ class Recorder:
 
     def __init__(self, *, prefix: str, mask: Callable[[str], str]) -> None:
         self.cwd = self.agent = self.model = ""
+        self.dollars = 0.0  # the agent's running total
+        self.has_spoken = Event()  # set by each chunk of a message
         self._prefix, self._mask = prefix, mask
+        self._context: dict[str, int] = {}
         self._lock, self._numbers = RLock(), count(1)
         self._entries: dict[str, JsonObject] = {}
         self._steps: list[str] = []
@@ -73,7 +86,7 @@ class Recorder:
         self._reply = ""
         self._turn_key = f"{prefix}:0"
         self._turn_tokens: list[tuple[str, spending.Counts]] = []
-        self._turn_dollars = self._dollars = 0.0
+        self._turn_dollars = 0.0
 
     def clean(self, text: str) -> str:
         return self._mask(drop_unstorable(text))
@@ -93,9 +106,17 @@ class Recorder:
 
     def take(self) -> News:
         with self._lock:
-            news = News([*self._entries.values()], self._steps, [*self._usage.values()])
-            self._entries, self._steps, self._usage = {}, [], {}
+            entries, usage = [*self._entries.values()], [*self._usage.values()]
+            news = News(entries, self._steps, usage, self._context, self._speech is not None)
+            self._entries, self._steps, self._usage, self._context = {}, [], {}, {}
         return news
+
+    def draft(self) -> Draft | None:
+        with self._lock:
+            speech = self._speech
+            if speech is None or speech.entry.kind != "message" or speech.entry.subagent:
+                return None
+            return Draft(speech.entry.key, drop_unstorable("".join(speech.chunks)))
 
     def begin_turn(self) -> None:
         with self._lock:
@@ -122,18 +143,20 @@ class Recorder:
                     self._follow_plan(objects_at(update, "entries"))
                 case "usage_update":
                     self._follow_cost(spending.dollars_in(update))
+                    self._context = spending.context_in(update)
                 case "config_option_update":
                     self.model = model_choice(update).current or self.model
                 case "user_message_chunk":  # our own words, which hold the briefing
                     self.flush()
 
-    def asked_about(self, call: JsonObject) -> None:
+    def asked_about(self, call: JsonObject) -> Entry:
         """A call that the agent asks permission for is about to run. It may not have told of it."""
         with self._lock:
             call_id = text_at(call, "toolCallId")
             if call_id in self._calls:  # a request may word it for a dialogue, and more poorly
                 call = {"toolCallId": call_id, "_meta": call.get("_meta")}
             self._follow_call(call | {"status": "in_progress"})
+            return self._calls[call_id].entry
 
     def event(self, text: str) -> None:
         with self._lock:
@@ -160,6 +183,7 @@ class Recorder:
         if speech.length < SPEECH_CHARS:
             speech.chunks.append(text)
             speech.length += len(text)
+            self.has_spoken.set()
 
     def _follow_call(self, update: JsonObject) -> None:
         followed = self._followed(update)
@@ -204,10 +228,10 @@ class Recorder:
         self._planned = set(under_way)
 
     def _follow_cost(self, dollars: float | None) -> None:
-        if dollars is not None and dollars != self._dollars:
+        if dollars is not None and dollars != self.dollars:
             # A total that falls has been started again.
-            more = dollars - self._dollars if dollars > self._dollars else dollars
-            self._dollars = dollars
+            more = dollars - self.dollars if dollars > self.dollars else dollars
+            self.dollars = dollars
             self._turn_dollars += more
             self._report_usage()
 

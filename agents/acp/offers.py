@@ -54,6 +54,14 @@ def model_choice(session: JsonObject) -> ModelChoice:
     return ModelChoice(text_at(models, "currentModelId"), names)
 
 
+def resume_method(hello: JsonObject) -> str | None:
+    """The way to open a saved session. Loading also replays it, which is of no use here."""
+    able = object_at(hello, "agentCapabilities")
+    if isinstance(object_at(able, "sessionCapabilities").get("resume"), dict):
+        return "session/resume"
+    return "session/load" if able.get("loadSession") is True else None
+
+
 def key_method(hello: JsonObject) -> str | None:
     """The way to sign in that reads a key from the environment. Others may open a browser."""
     for method in objects_at(hello, "authMethods"):

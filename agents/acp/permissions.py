@@ -1,17 +1,30 @@
 """Answers an agent that asks before it uses a tool."""
 
 from collections.abc import Awaitable, Callable
-
-from sessions.transcripts.fields import JsonObject, objects_at, text_at
-
-# From the parameters of `session/request_permission` to the id of an option, or None for none.
-Permit = Callable[[JsonObject], Awaitable[str | None]]
+from dataclasses import dataclass
 
 
-async def grant_once(request: JsonObject) -> str | None:
+@dataclass(frozen=True, slots=True)
+class Option:
+    id: str
+    name: str
+    kind: str  # allow_once, allow_always, reject_once or reject_always
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Asking:
+    """Its texts are masked."""
+
+    options: tuple[Option, ...]
+    title: str = ""
+    tool: str = ""
+    entry_key: str = ""  # of the call
+
+
+Permit = Callable[[Asking], Awaitable[Option | None]]
+
+
+async def grant_once(asking: Asking) -> Option | None:
     """The sandbox is the boundary, so whatever is asked for inside it is allowed."""
-    for kind in ("allow_once", "allow_always"):
-        for option in objects_at(request, "options"):
-            if option.get("kind") == kind:
-                return text_at(option, "optionId")
-    return None
+    kinds = ("allow_once", "allow_always")
+    return next((each for kind in kinds for each in asking.options if each.kind == kind), None)

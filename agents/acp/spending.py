@@ -32,6 +32,14 @@ def dollars_in(update: JsonObject) -> float | None:
     return (dollars_at(cost, "amount") or None) if cost.get("currency") == "USD" else None
 
 
+def context_in(update: JsonObject) -> Counts:
+    try:
+        used, window = count_at(update, "used"), count_at(update, "size")
+    except ValueError:
+        return {}
+    return {"context_used": used, "context_window": window} if used else {}
+
+
 def _counts(usage: JsonObject, *, agent: str) -> Counts:
     """As the ledger has them. Empty when there are none that can be read."""
     try:

@@ -29,6 +29,7 @@ from sessions.lookup import get_session
 from workspaces.access import get_project, get_workspace, require_workspace_role
 from workspaces.api.endpoint import Endpoint
 from workspaces.api.pagination import FullPages
+from workspaces.errors import Invalid
 from workspaces.paging import filtered
 from workspaces.roles import WorkspaceRole
 
@@ -68,6 +69,8 @@ class ProjectRuns(RunListing):
             run, is_new = start_managed_run(actor=self.actor, project=found, **wish)
             body = self.show([run])[0] | {"briefing": briefing_text(self.actor, run.briefing)}
             return Response(body, status=201 if is_new else 200)
+        if wish.pop("seed", ""):
+            raise Invalid("Only a managed chat has a seed.", field="seed")
         started = start_run(actor=self.actor, project=found, **wish)
         body = self.show([started.run])[0] | {
             "token": started.token,

@@ -46,6 +46,7 @@ class NewRunSerializer(Body):
     private = Flag(required=False, help_text="Start the run in a private session.")
     idempotency_key = Name(required=False, help_text="A repeat gives 200 and a fresh token.")
     managed = Flag(required=False, help_text="Watchkeep starts the agent, in a sandbox.")
+    seed = Text(required=False, allow_blank=True, help_text="What a managed chat is about.")
 
     def get_fields(self) -> dict[str, Any]:
         """A task or a pull request says what a managed run is to do."""
@@ -86,6 +87,7 @@ class DiagnosticsSerializer(Body):
 class BriefSerializer(Body):
     most_bytes = Count(min_value=1_000, help_text="What the harness takes at once, in UTF-8.")
     whole = Flag(help_text="All of it, or only the pins and matches that were not given yet.")
+    turn = Flag(required=False, help_text="Also the notebook, and all that matches `prompt`.")
 
 
 class ReportSerializer(Item):

@@ -34,6 +34,7 @@ urlpatterns = [
     path("runs/<str:id>/stop", control.Stop.as_view(), name="api-stop"),
     path("runs/<str:id>/messages", control.Messages.as_view(), name="api-messages"),
     path("", include("agents.api.data")),
+    path("", include("agents.chat.api")),
     path("", include("agents.retention.api")),
     path("", include("agents.export.api")),
     path("", include("agents.github.api")),

@@ -107,12 +107,13 @@ def fail_abandoned(*, actor: Actor, run: Run) -> bool:
 
 @transaction.atomic
 def fail_run(*, actor: Actor, run: Run, reason: str) -> None:
-    """For a run that can no longer be reported."""
+    """For a run that can no longer be reported. A chat between two turns has lost nothing."""
     require_system(actor)
     run = lifecycle.locked(run)
     if run.is_under_way:
-        run.reason = reason
-        lifecycle.end(actor, run, status=Status.FAILED, at=timezone.now())
+        is_whole = Run.objects.between_turns().filter(pk=run.pk).exists()
+        run.reason, status = ("", Status.DONE) if is_whole else (reason, Status.FAILED)
+        lifecycle.end(actor, run, status=status, at=timezone.now())
         run.save(update_fields=lifecycle.CHANGING_FIELDS)
         follow(run)
         live.announce_change(run)

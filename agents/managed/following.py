@@ -5,6 +5,7 @@ from django.db.models import F, Q
 
 from agents.actions.lifecycle import call_off, hold
 from agents.actions.starting import session_for
+from agents.chat.talking import answer_late_message
 from agents.managed.questions import pass_on
 from agents.managed.queue import wake_workers
 from agents.managed.queueing import KINDS_ON_A_BRANCH, queue_run
@@ -29,6 +30,9 @@ def follow(run: Run) -> None:
     if is_done:
         unwanted = unwanted.filter(request__is_handoff=False)
     call_off(SYSTEM, unwanted, reason="The run that asked for it has ended.")
+    if run.is_managed_chat:  # its person is there, and sees a failure
+        answer_late_message(run)
+        return
     if request and not request.is_handoff:
         if question := Question.objects.filter(request=request, answered_at=None).first():
             pass_on(question)

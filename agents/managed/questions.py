@@ -11,6 +11,7 @@ from agents import live
 from agents.access import require_control
 from agents.actions.lifecycle import hold, locked
 from agents.actions.messages import send_message
+from agents.chat.talking import say
 from agents.managed import requests
 from agents.managed.answer_notes import note_for, save_answer
 from agents.models import Message, Question, Run
@@ -80,6 +81,9 @@ def pass_on(question: Question) -> None:
 @transaction.atomic
 def message_run(*, actor: Actor, run: Run, text: str) -> Message:
     """A person's message is also the answer to whatever the run has asked a person."""
+    if run.is_managed_chat:
+        require_control(actor, run)
+        return say(actor=actor, session=run.session, text=text)
     message = send_message(actor=actor, run=run, text=text)
     waiting = list(for_a_person(run)) if run.is_managed and not actor.is_agent else []
     for question in waiting:

@@ -35,6 +35,7 @@ def queue_run(
     agent: Agent | None = None,
     model: str = "",
     task: Task | None = None,
+    seed: str = "",
     idempotency_key: str = "",
 ) -> Run:
     """Part of an action that has locked the project. The run acts for the actor's person."""
@@ -52,8 +53,12 @@ def queue_run(
         require_startable(agent)
         # The person's own reach, as a run that queues another is confined to its project.
         reader = Actor(actor.user) if actor.confined_to else actor
-        recipient = Recipient(actor=reader, project=project, agent=agent)
-        briefing, _ = brief(recipient, session=session, task=_query(prompt, task=task, pull=pull))
+        recipient = Recipient(actor=reader, project=project, agent=agent, seed=seed)
+        if kind == RunKind.CHAT and not prompt:  # it is given with the first message
+            briefing = session.briefings.create(seed=seed)
+        else:
+            query = _query(prompt, task=task, pull=pull)
+            briefing, _ = brief(recipient, session=session, task=query)
         model = model or agent.model
     run = begin_run(
         actor,
@@ -100,4 +105,6 @@ def _query(prompt: str, *, task: Task | None, pull: PullRequest | None) -> str:
 
 def _heading(kind: str, *, pull: PullRequest | None) -> str:
     verb = {RunKind.CHECKS: "Check", RunKind.QUEUE: "Merge"}.get(RunKind(kind), kind.capitalize())
-    return f"{verb} {pull}: {pull.title}".removesuffix(": ") if pull else ""
+    if pull is None or kind == RunKind.CHAT:
+        return ""
+    return f"{verb} {pull}: {pull.title}".removesuffix(": ")

@@ -1,11 +1,13 @@
 """A person, or their agent's token, asks for a managed run."""
 
+from typing import Any
+
 from django.conf import settings
 from django.db import transaction
 
 from agents.access import require_starter
-from agents.actions.capturing import capture_chat
 from agents.actions.starting import earlier_start, session_for
+from agents.chat.queueing import queue_chat
 from agents.managed.queueing import KINDS_ON_A_BRANCH, KINDS_ON_A_PULL_REQUEST, queue_run
 from agents.models import Pipeline, Run
 from agents.models.runs import KINDS_THAT_CHANGE_CODE
@@ -34,9 +36,14 @@ def start_managed_run(
     task: str = "",
     session: str = "",
     private: bool = False,
+    seed: str = "",
+    reads: PullRequest | None = None,
     idempotency_key: str = "",
 ) -> tuple[Run, bool]:
-    """Queue it, and say whether it is new. A person's request resumes work that was held."""
+    """Queue it, and say whether it is new. A person's request resumes work that was held.
+
+    A chat may have a `seed`, and a pull request whose branch it `reads` without being a run on it.
+    """
     require_starter(actor, project)
     limit = settings.LIMITS.entry_chars
     prompt = clean_entry_text(kind=EntryKind.PROMPT, text=prompt.strip(), limit=limit)
@@ -51,18 +58,19 @@ def start_managed_run(
     about = task_keyed(project, task) if task else home.task
     if about and kind in (RunKind.IMPLEMENT, RunKind.PLAN) and not home.pull_request:
         prompt = _with_task(prompt, about)
+    wish: dict[str, Any] = {
+        "prompt": prompt,
+        "agent": agent_named(project.workspace, agent) if agent else None,
+        "model": model,
+        "task": about,
+        "idempotency_key": idempotency_key,
+    }
+    if kind == RunKind.CHAT:
+        return queue_chat(actor, home, seed=seed, reads=reads, **wish), True
+    if seed:
+        raise Invalid("Only a managed chat has a seed.", field="seed")
     _require_sense(actor, home, kind=kind, prompt=prompt, task=about)
-    run = queue_run(
-        actor,
-        home,
-        kind=kind,
-        prompt=prompt,
-        agent=agent_named(project.workspace, agent) if agent else None,
-        model=model,
-        task=about,
-        idempotency_key=idempotency_key,
-    )
-    capture_chat(actor, run, text=prompt)
+    run = queue_run(actor, home, kind=kind, **wish)
     _take_on(actor, run)
     return run, True
 

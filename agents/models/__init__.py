@@ -1,3 +1,4 @@
+from agents.models.chats import Permission, SavedSession
 from agents.models.github import (
     GitHubAccount,
     GitHubConnection,
@@ -29,12 +30,14 @@ __all__ = [
     "Message",
     "MessageState",
     "Origin",
+    "Permission",
     "Pipeline",
     "ProposedTask",
     "Question",
     "ReportReceipt",
     "Run",
     "RunSettings",
+    "SavedSession",
     "SeenCall",
     "State",
     "Status",

@@ -3,6 +3,7 @@
 from django.db import models
 
 from agents.models.runs import Run
+from sessions.models import PullRequest
 
 
 class Job(models.Model):
@@ -16,6 +17,10 @@ class Job(models.Model):
     commit = models.CharField(max_length=64, blank=True)  # the one that it began on
     steers = models.BooleanField(null=True)  # its agent takes messages in mid-turn
     code_at_fault = models.BooleanField(default=False)  # it failed on checks or a conflict
+
+    # Of a chat.
+    offered_models = models.JSONField(default=list)  # by its agent
+    reads = models.ForeignKey(PullRequest, models.SET_NULL, null=True, related_name="+")  # branch
 
     # The whole prompt is the briefing, and then these two.
     instructions = models.TextField(blank=True)  # the agent's own, for members

@@ -8,6 +8,8 @@ from memory.models import Version
 from sessions.models import Session
 from workspaces.models import User
 
+MESSAGE_POINTER = "watchkeep:message:"
+
 
 class MessageState(models.TextChoices):
     QUEUED = "queued"
@@ -51,3 +53,8 @@ class Message(models.Model):
         notice = "A memory that this run was told has been withdrawn. Do not rely on it."
         said = f"It said: {self.withdrawn.text}" if self.withdrawn and self.may_quote else ""
         return "\n".join(filter(None, [notice, said, self.text and f"Why: {self.text}"]))
+
+    @property
+    def entry_key(self) -> str:
+        """Of its entry, which a message to a managed chat has from the moment that it is sent."""
+        return f"{MESSAGE_POINTER}{self.pk}"

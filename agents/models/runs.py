@@ -100,6 +100,13 @@ class RunQuerySet(models.QuerySet["Run"]):
         """Managed runs that no worker has claimed."""
         return self.managed().filter(status=Status.STARTING)
 
+    def chats(self) -> Self:
+        return self.managed().filter(kind=RunKind.CHAT)
+
+    def between_turns(self) -> Self:
+        asking = self.model.objects.filter(permissions__isnull=False, permissions__settled_at=None)
+        return self.chats().filter(waiting=True).exclude(pk__in=asking)
+
     def beside(self, run: "Run") -> Self:
         """The others on its pull request or in its session."""
         same_work = Q(session=run.session_id)
@@ -198,6 +205,10 @@ class Run(models.Model):
     @property
     def is_managed(self) -> bool:
         return self.origin == Origin.MANAGED
+
+    @property
+    def is_managed_chat(self) -> bool:
+        return self.is_managed and self.kind == RunKind.CHAT
 
     @property
     def is_queued(self) -> bool:

@@ -9,8 +9,20 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from agents.models import AgentRequest, Check, Diff, Job, Message, ProposedTask, Question, Run, Step
-from memory.models import Decision, Evidence, Memory, Note, NoteVersion
+from agents.models import (
+    AgentRequest,
+    Check,
+    Diff,
+    Job,
+    Message,
+    Permission,
+    ProposedTask,
+    Question,
+    Run,
+    SavedSession,
+    Step,
+)
+from memory.models import Briefing, Decision, Evidence, Memory, Note, NoteVersion
 from memory.notes.scrubbing import store_erased
 from sessions import live
 from sessions.models import Entry, PullRequest, Review, Session, Task
@@ -46,6 +58,8 @@ def erase_text(*, actor: Actor, workspace: Workspace, text: str, dry_run: bool =
     forms = _forms_of(text)
     if not dry_run:
         journal.record(actor, "text.erased", workspace, workspace_id=workspace.pk)
+        # They cannot be searched. Their conversations go on from the transcripts.
+        SavedSession.objects.filter(session__project__workspace=workspace).delete()
 
     erased = Erased()
     for project in workspace.projects.select_related("workspace"):
@@ -80,6 +94,8 @@ def _places(project: Project) -> list[tuple[QuerySet[Any], tuple[str, ...], str]
         (AgentRequest.objects.filter(run__project=project), ("answer",), "run__session"),
         (Question.objects.filter(asker__project=project), ("text",), "asker__session"),
         (ProposedTask.objects.filter(run__project=project), described, "run__session"),
+        (Permission.objects.filter(run__project=project), ("title",), "run__session"),
+        (Briefing.objects.filter(session__project=project), ("seed",), "session"),
         (Step.objects.filter(run__project=project), ("text",), "run__session"),
         (Message.objects.filter(session__project=project), ("text",), "session"),
         (Memory.objects.filter(session__project=project), ("text",), "session"),

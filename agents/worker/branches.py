@@ -47,6 +47,19 @@ def cloned(
         yield sandbox, checkout
 
 
+@contextmanager
+def cloned_to_read(
+    work: Work, *, pull: PullRequest | None
+) -> Iterator[tuple[Sandbox, Checkout | None]]:
+    """A project without a remote gets an empty folder."""
+    if work.run.project.remote:
+        with cloned(work, pull=pull if pull and pull.is_open else None) as place:
+            yield place
+    else:
+        with work.sandbox() as sandbox:
+            yield sandbox, None
+
+
 def take(work: Work, checkout: Checkout, *, message: str) -> bool:
     """Whether the clone has anything new. `message` is for what the agent left uncommitted."""
     return checkout.take(message=message, secrets=work.secrets)

@@ -75,7 +75,7 @@ def _environment_of(run: Run) -> Environment:
     """A branch's code runs with the secrets, so it gets no more than its least trusted author."""
     workspace = run.project.workspace
     asker = Run.objects.filter(requests__run=run).first()
-    pull = (asker or run).pull_request
+    pull = (asker or run).pull_request or run.job.reads
     written = pull.runs.managed().filter(kind__in=WRITERS) if pull else Run.objects.none()
     by_outsider = written.exclude(user__memberships__workspace=workspace).first()
     return environment_for(workspace=workspace, project=run.project, user=(by_outsider or run).user)

@@ -9,12 +9,14 @@ from uuid import UUID
 
 from django.db import close_old_connections
 
+from agents.acp.permissions import grant_once
 from agents.actions.messages import queued_for
 from agents.managed.outcomes import note_job
 from agents.managed.questions import for_a_person
 from agents.models import Message
 from agents.sandbox import Sandbox
 from agents.worker import prompts
+from agents.worker.chat.asking import PersonAsker
 from agents.worker.endings import Failed
 from agents.worker.launching import mcp_server, talking
 from agents.worker.work import Work
@@ -22,7 +24,7 @@ from memory.briefings.text import briefing_text
 from workspaces.actor import Actor
 
 if TYPE_CHECKING:
-    from agents.acp.conversation import Conversation
+    from agents.acp.conversation import Conversation, Earlier, Greeting
 
 Result = TypeVar("Result")
 
@@ -39,17 +41,30 @@ CUT_SHORT = {
 
 @contextmanager
 def dialogue(
-    work: Work, sandbox: Sandbox, *, after_turn: Callable[[str], None] = lambda reply: None
+    work: Work,
+    sandbox: Sandbox,
+    *,
+    after_turn: Callable[[str], None] = lambda reply: None,
+    asker: PersonAsker | None = None,
+    earlier: "Earlier | None" = None,
 ) -> Iterator["Dialogue"]:
+    """Without an `asker`, the agent is allowed whatever it asks for."""
     run = work.run
     if run.agent is None or not run.agent.is_startable:
         raise Failed("Its agent has been deleted, or no longer has a harness.")
     work.step(f"Starting {run.agent}")
-    with talking(sandbox, run.agent, model=run.model, prefix=run.pk.hex, mask=work.mask) as agent:
-        talk = Dialogue(work, agent.conversation, after_turn=after_turn)
+    with talking(
+        sandbox,
+        run.agent,
+        model=run.model,
+        prefix=run.pk.hex,
+        mask=work.mask,
+        permit=asker.permit if asker else grant_once,
+    ) as agent:
+        talk = Dialogue(work, agent.conversation, after_turn=after_turn, asker=asker)
         try:
             with work.watch.guarding(agent.process):
-                talk.open(cwd=sandbox.inner_repo)
+                talk.open(cwd=sandbox.inner_repo, earlier=earlier)
                 yield talk
         finally:
             agent.process.end()
@@ -58,51 +73,71 @@ def dialogue(
 
 
 class Dialogue:
+    greeting: "Greeting"  # once it is open
+
     def __init__(
-        self, work: Work, conversation: "Conversation", *, after_turn: Callable[[str], None]
+        self,
+        work: Work,
+        conversation: "Conversation",
+        *,
+        after_turn: Callable[[str], None],
+        asker: PersonAsker | None,
     ) -> None:
-        self._work, self._conversation, self._after_turn = work, conversation, after_turn
+        self.conversation = conversation
+        self._work, self._after_turn, self._asker = work, after_turn, asker
         self._offered: set[UUID] = set()  # once in mid-turn is enough
         self._sent: set[UUID] = set()
         self._unconfirmed: list[Message] = []
-        self.steers = self.has_tools = False
 
-    def open(self, *, cwd: str) -> None:
+    @property
+    def has_tools(self) -> bool:
+        return self.greeting.has_tools
+
+    def open(self, *, cwd: str, earlier: "Earlier | None") -> None:
         work = self._work
-        opening = self._conversation.open(
-            cwd=cwd, mcp=mcp_server(work.agent_token), model=work.run.model
+        opening = self.conversation.open(
+            cwd=cwd, mcp=mcp_server(work.agent_token), model=work.run.model, earlier=earlier
         )
+        self.greeting = self.result_of(opening)
+        note_job(work.run, steers=self.greeting.steers)
+
+    def result_of(self, future: Future[Result]) -> Result:
+        """Of what should not take long."""
         deadline = time.monotonic() + GREETING_SECONDS
-        while not self._is_done(opening):
+        while not self._is_done(future):
             if time.monotonic() > deadline:
                 raise Failed(f"The agent did not answer within {GREETING_SECONDS} seconds.")
-        greeting = opening.result()
-        self.steers, self.has_tools = greeting.steers, greeting.has_tools
-        note_job(work.run, steers=self.steers)
+        return future.result()
 
     def begin(self, assignment: str) -> str:
         """The first prompt, and then whatever people and fellow agents add. The last reply."""
-        work, run, mail = self._work, self._work.run, self._mail()
+        run = self._work.run
+        self._work.enter("prompt", run.prompt)
+        briefing = briefing_text(Actor(run.user), run.briefing)
+        return self._hear_out(self.first_turn(briefing, assignment, mail=self.mail()))
+
+    def first_turn(self, briefing: str, assignment: str, *, mail: Sequence[Message]) -> str:
+        work, run = self._work, self._work.run
         for message in mail:
             message.may_quote = False  # this agent was never told the words that are withdrawn
         instructions = prompts.instructions(run)
         assignment = work.mask("\n\n".join([assignment, *map(prompts.message, mail)]))
         note_job(run, instructions=instructions, assignment=assignment)
-        briefing = briefing_text(Actor(run.user), run.briefing)
-        work.enter("prompt", run.prompt)
-        whole = "\n\n".join(filter(None, [briefing, instructions, assignment]))
-        return self._hear_out(self._turn(whole, mail=mail))
+        return self.turn("\n\n".join(filter(None, [briefing, instructions, assignment])), mail=mail)
 
     def ask(self, text: str, *, step: str) -> str:
         """One more turn, of Watchkeep's own."""
         self._work.step(step)
         self._work.enter("event", f"{step}: {text}")
-        return self._hear_out(self._turn(text))
+        return self._hear_out(self.turn(text))
 
     def pass_on_news(self) -> None:
-        news = self._conversation.news()
-        if news.entries or news.steps or news.usage:
+        news = self.conversation.news()
+        if news or news.is_speaking:
             self._confirm()  # it is working on the prompt that carried them
+        if news.context:
+            self._work.reporter.state(diagnostics=news.context)
+        if news:
             self._work.reporter.add(entries=news.entries, steps=news.steps, usage=news.usage)
 
     def _hear_out(self, reply: str) -> str:
@@ -110,16 +145,16 @@ class Dialogue:
         announced = ""
         while True:
             awaited = self._awaited()  # before the mail, in which the answer would be
-            if mail := self._mail():
+            if mail := self.mail():
                 text = "\n\n".join(map(prompts.message, mail))
-                self._work.reporter.add(waiting=False)
-                reply, announced = self._turn(text, mail=mail) or reply, ""
+                self._work.reporter.state(waiting=False)
+                reply, announced = self.turn(text, mail=mail) or reply, ""
             elif not awaited:
                 return reply
             else:
                 if awaited != announced:
                     step = f"Waiting for {awaited}'s answer"
-                    self._work.reporter.add(steps=[step], waiting=awaited == A_PERSON)
+                    self._work.reporter.state(steps=[step], waiting=awaited == A_PERSON)
                 announced = awaited
                 time.sleep(MAIL_SECONDS)
                 self._work.watch.check()
@@ -131,13 +166,13 @@ class Dialogue:
         fellow = "a fellow agent" if asked.exists() else ""
         return A_PERSON if for_a_person(run).exists() else fellow
 
-    def _turn(self, text: str, *, mail: Sequence[Message] = ()) -> str:
+    def turn(self, text: str, *, mail: Sequence[Message] = ()) -> str:
         self._work.watch.check_now()
         self._work.step("Thinking")
         self._carry(mail)
-        turn, looked = self._conversation.prompt(text), time.monotonic()
+        turn, looked = self.conversation.prompt(text), time.monotonic()
         while not self._is_done(turn):
-            if self.steers and time.monotonic() - looked > MAIL_SECONDS:
+            if self.greeting.steers and time.monotonic() - looked > MAIL_SECONDS:
                 self._steer(during=turn)
                 looked = time.monotonic()
         result = turn.result()
@@ -148,11 +183,11 @@ class Dialogue:
         return result.reply
 
     def _steer(self, *, during: Future[Result]) -> None:
-        for message in self._mail():
+        for message in self.mail():
             if message.pk in self._offered or during.done():
                 return  # the rest keep their order, and wait for the turn's end
             self._offered.add(message.pk)
-            steering = self._conversation.steer(prompts.message(message))
+            steering = self.conversation.steer(prompts.message(message))
             while not self._is_done(steering):
                 pass
             if not steering.result():
@@ -162,11 +197,14 @@ class Dialogue:
 
     def _is_done(self, future: Future[Result]) -> bool:
         is_done = bool(wait([future], timeout=TICK_SECONDS).done)
-        self.pass_on_news()
+        asked = self._asker.collect() if self._asker else []
+        self.pass_on_news()  # in between, so that a request follows the call that it is about
         self._work.watch.check()  # before the result, as a Stop also kills the agent
+        if self._asker:
+            self._asker.serve(asked)
         return is_done
 
-    def _mail(self) -> list[Message]:
+    def mail(self) -> list[Message]:
         mail = [message for message in queued_for(self._work.run) if message.pk not in self._sent]
         close_old_connections()  # a long turn does not hold one of the pool's
         return mail
@@ -177,7 +215,7 @@ class Dialogue:
 
     def _confirm(self) -> None:
         for message in self._unconfirmed:
-            if not message.is_correction:
+            if not (message.is_correction or message.run.is_managed_chat):  # which is entered
                 self._work.enter("prompt", f"{prompts.sender(message)}: {message.text}")
             self._work.reporter.add(delivered=[str(message.pk)])
         self._unconfirmed = []

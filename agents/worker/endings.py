@@ -17,5 +17,9 @@ class OutOfTime(Failed):
     pass
 
 
+class ShutDown(Failed):
+    pass
+
+
 class CodeAtFault(Failed):
     """The run did its job, and found that the branch needs work."""

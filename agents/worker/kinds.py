@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from agents.worker import changing, merging, reading
+from agents.worker.chat.turns import chat
 from agents.worker.work import Work
 from sessions.models import RunKind
 
@@ -19,7 +20,7 @@ KINDS: dict[str, Callable[[Work], str]] = {
     RunKind.ANSWER: answer,
     RunKind.REVIEW: reading.review,
     RunKind.PLAN: reading.plan,
-    RunKind.CHAT: reading.chat,
+    RunKind.CHAT: chat,
     RunKind.CHECKS: merging.check,
     RunKind.QUEUE: merging.merge,
 }

@@ -15,6 +15,7 @@ from django.conf import settings
 
 from agents import sandbox as sandboxes
 from agents.acp import relay
+from agents.acp.permissions import Permit, grant_once
 from agents.acp.presets import PRESETS, launch
 from agents.sandbox import Process, Program, Sandbox, SandboxError
 from workspaces.models import Agent
@@ -59,7 +60,13 @@ def _bin_folders(paths: list[Path]) -> list[str]:
 
 @contextmanager
 def talking(
-    sandbox: Sandbox, agent: Agent, *, model: str, prefix: str, mask: Callable[[str], str]
+    sandbox: Sandbox,
+    agent: Agent,
+    *,
+    model: str,
+    prefix: str,
+    mask: Callable[[str], str],
+    permit: Permit = grant_once,
 ) -> Iterator[Launched]:
     """Afterwards no process of the agent is left."""
     from agents.acp.conversation import Conversation  # the library is slow to import
@@ -77,7 +84,7 @@ def talking(
     sandbox = sandbox.showing(program).showing(_relay())
     with (
         sandbox.start(program.command, stdin=pipe, stdout=pipe, stderr=pipe) as process,
-        Conversation(process.popen, prefix=prefix, mask=mask) as conversation,
+        Conversation(process.popen, prefix=prefix, mask=mask, permit=permit) as conversation,
     ):
         try:
             yield Launched(process, conversation)

@@ -15,7 +15,7 @@ from django.db import close_old_connections
 from agents import sandbox
 from agents.managed.claiming import abandoned_runs, claim_next, fail_abandoned
 from agents.managed.queue import consumer_of_runs, wake_idle_workers
-from agents.models import Run
+from agents.models import Run, SavedSession
 from agents.worker.carrying import carry_out
 from agents.worker.launching import run_folders
 from workspaces.actor import SYSTEM
@@ -77,6 +77,8 @@ def _keep_house() -> None:
             if Run.objects.queued().exists():
                 wake_idle_workers()
             _remove_leftovers()
+            if (expired := SavedSession.objects.expired()).exists():
+                expired.delete()
             _warm_up()
         except Exception:
             logger.exception("The worker could not look after its runs.")

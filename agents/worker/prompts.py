@@ -125,6 +125,20 @@ def question(run: Run, *, asker: Run) -> str:
     )
 
 
+def chat(run: Run, checkout: Checkout | None, *, history: Sequence[str], lost_changes: bool) -> str:
+    place = f"a clone of the repository, on the branch {checkout.branch}" if checkout else "empty"
+    return _joined(
+        "# This conversation",
+        f"You are talking with people of the project {run.project.slug}, who read your replies as "
+        f"Markdown. Your folder began as {place}. Nothing that you change in it is pushed: code "
+        "that is to be merged needs a task.",
+        "Your earlier changes to the files no longer apply, and are gone." if lost_changes else "",
+        "## Earlier in this session, which nobody has reviewed" if history else "",
+        _quoted("\n".join(history)),
+        f"A message in Watchkeep, from {run.user}:\n{_quoted(run.prompt)}" if run.prompt else "",
+    )
+
+
 def failed_setup(result: Check) -> str:
     return _joined("## The project's setup script failed in this clone", _output(result))
 

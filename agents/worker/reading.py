@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from agents.managed import requests
 from agents.models import AgentRequest
 from agents.worker import prompts
-from agents.worker.branches import cloned
+from agents.worker.branches import cloned, cloned_to_read
 from agents.worker.commands import set_up
 from agents.worker.dialogue import Dialogue, dialogue
 from agents.worker.endings import Failed
@@ -48,12 +48,6 @@ def answer(work: Work) -> str:
     return ""
 
 
-def chat(work: Work) -> str:
-    with _looking(work, pull=work.run.pull_request) as talk:
-        talk.begin(work.run.prompt)
-    return ""
-
-
 def hand_in_answer(work: Work, reply: str) -> None:
     """An agent that did not use the tool has answered with its last message."""
     if reply.strip() and AgentRequest.objects.filter(run=work.run, answer="").exists():
@@ -63,14 +57,8 @@ def hand_in_answer(work: Work, reply: str) -> None:
 
 @contextmanager
 def _looking(work: Work, *, pull: PullRequest | None) -> Iterator[Dialogue]:
-    """A project without a remote gets an empty folder."""
-    if work.run.project.remote:
-        still_there = pull if pull and pull.is_open else None
-        with cloned(work, pull=still_there) as (sandbox, _), dialogue(work, sandbox) as talk:
-            yield talk
-    else:
-        with work.sandbox() as sandbox, dialogue(work, sandbox) as talk:
-            yield talk
+    with cloned_to_read(work, pull=pull) as (sandbox, _), dialogue(work, sandbox) as talk:
+        yield talk
 
 
 def _insist(talk: Dialogue, *, on: Callable[[], bool], what: str, tool: str) -> None:

@@ -5,6 +5,8 @@ import threading
 import time
 import uuid
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from contextlib import suppress
 from typing import Any, Self
 
 from django.conf import settings
@@ -31,9 +33,10 @@ logger = logging.getLogger(__name__)
 class Reporter:
     def __init__(self, claim: Claim, *, interrupt: Callable[[Interrupted], None]) -> None:
         self._claim, self._interrupt = claim, interrupt
-        self._client = Client(url=settings.INTERNAL_URL, token=claim.token, timeout=10, attempts=1)
+        self._client = self.new_client()
         self._unsent: dict[str, list[Any]] = {}
-        self._waiting: bool | None = None
+        self._facts: dict[str, Any] = {}
+        self._question: tuple[dict[str, Any], Future[str]] | None = None
         self._ending: dict[str, str] | None = None
         self._news = threading.Condition()
         self._thread = threading.Thread(target=self._keep, name="reporter", daemon=True)
@@ -45,13 +48,30 @@ class Reporter:
     def __exit__(self, *_: object) -> None:
         self.finish()
 
-    def add(self, *, waiting: bool | None = None, **lists: Sequence[Any]) -> None:
+    def new_client(self) -> Client:
+        """For one thread."""
+        return Client(url=settings.INTERNAL_URL, token=self._claim.token, timeout=10, attempts=1)
+
+    def add(self, **lists: Sequence[Any]) -> None:
         """Lists of the report call, whose texts are already masked."""
         with self._news:
             for name, items in lists.items():
                 self._unsent.setdefault(name, []).extend(items)
-            self._waiting = self._waiting if waiting is None else waiting
             self._news.notify()
+
+    def state(self, *, steps: Sequence[str] = (), **facts: Any) -> None:
+        """Other fields of the report call. They go after all that has been added, and with the
+        steps, since a step on its own ends `waiting`."""
+        with self._news:
+            self._facts |= facts
+            self.add(steps=steps)
+
+    def ask(self, **fields: Any) -> Future[str]:
+        """Once all so far is stored: the part of the briefing that `fields` ask for."""
+        with self._news:
+            self._question = fields, Future()
+            self._news.notify()
+            return self._question[1]
 
     def finish(self, **ending: str) -> None:
         """Returns once all has been stored, the ending last."""
@@ -64,8 +84,10 @@ class Reporter:
         try:
             is_last = False
             while not is_last:
-                body, is_last = self._next_report()
-                self._deliver(body | {"key": uuid.uuid4().hex})
+                body, asker, is_last = self._next_report()
+                briefing = self._deliver(body | {"key": uuid.uuid4().hex})
+                if asker:
+                    asker.set_result(briefing)
                 time.sleep(0 if self._ending else PAUSE_SECONDS)
         except Refusal as refusal:
             self._interrupt(Failed(f"It can no longer be reported. {refusal.message}"))
@@ -76,41 +98,46 @@ class Reporter:
             self._client.close()
             connection.close()
 
-    def _next_report(self) -> tuple[dict[str, Any], bool]:
+    def _next_report(self) -> tuple[dict[str, Any], Future[str] | None, bool]:
         with self._news:
             self._news.wait_for(self._has_news, HEARTBEAT_SECONDS)
-            body: dict[str, Any] = {} if self._waiting is None else {"waiting": self._waiting}
-            self._waiting = None
+            body: dict[str, Any] = {}
             for name, items in self._unsent.items():
                 body[name], items[:ITEMS_AT_ONCE] = items[:ITEMS_AT_ONCE], []
-            if self._ending is None or any(self._unsent.values()):
-                return body, False
-            return body | self._ending, True
+            if any(self._unsent.values()):
+                return body, None, False
+            asked, asker = self._question or ({}, None)
+            body |= self._facts | asked | (self._ending or {})
+            self._facts, self._question = {}, None
+            return body, asker, self._ending is not None
 
     def _has_news(self) -> bool:
-        return any(self._unsent.values()) or self._waiting is not None or self._ending is not None
+        told = (*self._unsent.values(), self._facts, self._question)
+        return any(told) or self._ending is not None
 
-    def _deliver(self, body: dict[str, Any]) -> None:
+    def _deliver(self, body: dict[str, Any]) -> str:
         """While the server is away the same action stores it, and its key prevents a double."""
-        for attempt in range(1, ATTEMPTS + 1):
-            try:
-                self._client.post(f"runs/{self._claim.run.pk}/report", body)
-            except ServerError:
-                try:
-                    self._store(body)
-                except DatabaseError:
-                    if attempt == ATTEMPTS:
-                        raise
-                    time.sleep(attempt)
-                    continue
-                finally:
-                    close_old_connections()
-            return
+        for pause in range(1, ATTEMPTS):
+            with suppress(DatabaseError):
+                return self._post_or_store(body)
+            time.sleep(pause)
+        return self._post_or_store(body)
 
-    def _store(self, body: dict[str, Any]) -> None:
+    def _post_or_store(self, body: dict[str, Any]) -> str:
+        try:
+            return str(
+                self._client.post(f"runs/{self._claim.run.pk}/report", body).body["briefing"]
+            )
+        except ServerError:
+            return self._store(body)
+        finally:
+            close_old_connections()
+
+    def _store(self, body: dict[str, Any]) -> str:
         token = Token.objects.usable().filter(digest=digest(self._claim.token)).first()
         if token is None:
             raise Refusal("Its token was revoked, as when its person leaves the workspace.")
         shape = ReportSerializer(data=body)
         shape.is_valid(raise_exception=True)
-        report(actor=Actor(token.user, token), run=self._claim.run, **shape.validated_data)
+        actor = Actor(token.user, token)
+        return report(actor=actor, run=self._claim.run, **shape.validated_data).briefing

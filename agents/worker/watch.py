@@ -13,7 +13,7 @@ from django.db import DatabaseError, close_old_connections, connection
 from agents.managed.claiming import LEASE, renew_lease
 from agents.models import Run
 from agents.sandbox import Process
-from agents.worker.endings import Failed, Interrupted, OutOfTime, Stopped
+from agents.worker.endings import Failed, Interrupted, OutOfTime, ShutDown, Stopped
 
 LOOK_SECONDS = 0.15
 RENEW_SECONDS = LEASE.total_seconds() / 6
@@ -89,7 +89,7 @@ class Watch:
         renewed = time.monotonic()
         while not self._over.wait(LOOK_SECONDS):
             if self._shutdown.is_set():
-                self.interrupt(Failed("Its worker was shut down. What it had pushed is kept."))
+                self.interrupt(ShutDown("Its worker was shut down. What it had pushed is kept."))
             try:
                 self._look()
                 if time.monotonic() - renewed > RENEW_SECONDS:

@@ -49,6 +49,8 @@ class Recipient:
     project: Project
     agent: Agent | None
     harness: str = ""
+    seed: str = ""
+    guidance: str = ""
 
 
 @dataclass(frozen=True)

@@ -13,9 +13,11 @@ from memory.briefings.text import (
     OF_MEMORY,
     OF_NOTES,
     LeftOut,
+    closing_of,
     item_text,
     section_of,
     text_of,
+    text_without_memory,
 )
 from memory.models import Briefing, BriefingItem, Memory, Reason
 from sessions.models import Session
@@ -24,36 +26,56 @@ from workspaces.locks import lock
 
 _BARE = text_of([], left_out=LeftOut(project=10**6))
 FRAME_BYTES = len(f"{_BARE}\n\n## Notebook\n\n## Context".encode())
+EVERY_TURN = (Reason.NOTEBOOK, Reason.PINNED, Reason.DECISION, Reason.MATCH)
 
 
 def brief(recipient: Recipient, *, session: Session, task: str) -> tuple[Briefing, str]:
     """Part of starting a run. It comes with its text."""
-    if not switches.is_on(recipient.project.workspace, recipient.agent):
-        return session.briefings.create(memory_was_off=True), ""
+    is_on = switches.is_on(recipient.project.workspace, recipient.agent)
+    briefing = session.briefings.create(
+        seed=recipient.seed, guidance=recipient.guidance, memory_was_off=not is_on
+    )
+    if not is_on:
+        return briefing, text_without_memory(closing_of(briefing))
     lock(recipient.project.workspace)
-    choice, briefing = choose(recipient, task=task), session.briefings.create()
+    choice = choose(recipient, task=task)
     left_out = _give(briefing, choice.items, held=[], out_of=choice)
-    return briefing, text_of(choice.items, left_out=left_out)
+    return briefing, text_of(choice.items, left_out=left_out, closing=closing_of(briefing))
 
 
 def next_part(
-    recipient: Recipient, *, briefing: Briefing, task: str, most_bytes: int, whole: bool
+    recipient: Recipient,
+    *,
+    briefing: Briefing,
+    task: str,
+    most_bytes: int,
+    whole: bool,
+    turn: bool = False,
 ) -> str:
     """Part of a report. Empty when there is nothing to add.
 
     `whole` is for a start, or a context that was compacted: all that a briefing holds. Otherwise
-    it is what has not been given yet, apart from memories that only fill up the room.
+    it is what has not been given yet, apart from memories that only fill up the room. A `turn` of
+    a chat gets all that is new, and again the notebook and the memories that fit its message.
     """
+    if whole and recipient.guidance:
+        briefing.guidance = recipient.guidance
+    closing = closing_of(briefing) if whole else []
     if not switches.is_on(recipient.project.workspace, recipient.agent):
-        Briefing.objects.filter(pk=briefing.pk, given_at=None).update(memory_was_off=True)
-        return ""
+        not_given = Briefing.objects.filter(pk=briefing.pk, given_at=None)
+        not_given.update(memory_was_off=True, guidance=briefing.guidance)
+        return text_without_memory(closing)
     lock(recipient.project.workspace)
     choice, held = (
         choose(recipient, task=task),
         list(briefing.items.select_related("version", "note")),
     )
     offered = choice.items
-    if not whole:
+    most_bytes -= sum(len(section.encode()) + 2 for section in closing)
+    if turn and not whole:
+        said = {_wording(item) for item in held}
+        offered = [i for i in offered if i.reason in EVERY_TURN or _wording(i) not in said]
+    elif not whole:
         known = {_subject(item) for item in held}
         offered = [i for i in offered if i.reason != Reason.RECENT and _subject(i) not in known]
 
@@ -69,7 +91,7 @@ def next_part(
     if not (part or whole):
         return ""
     in_its_context = part if whole else [*held, *part]
-    return text_of(part, left_out=choice.left_out(given=in_its_context))
+    return text_of(part, left_out=choice.left_out(given=in_its_context), closing=closing)
 
 
 def fitting(items: Sequence[BriefingItem], *, most_bytes: int) -> list[BriefingItem]:

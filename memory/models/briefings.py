@@ -22,6 +22,10 @@ class Briefing(models.Model):
     memory_was_off = models.BooleanField(default=False)
     given_at = models.DateTimeField(null=True)  # an attached run's is given when its hook asks
 
+    # These two are no memory, so they are stored as text, and given while memory is off.
+    seed = models.TextField(blank=True)  # what a person says that a conversation is about
+    guidance = models.TextField(blank=True)  # on the project's workflows
+
     def __str__(self) -> str:
         return f"briefing {self.pk}"
 

@@ -13,7 +13,9 @@ from workspaces.live import groups
 EventFor = Callable[[bool], Mapping[str, Any]]  # makes the members' event, or the guests'
 
 
-def to_project(project_id: int, event: EventFor, *, only: Collection[int] | None = None) -> None:
+def to_project(
+    project_id: int, event: EventFor, *, only: Collection[int] | None = None, topic: str = ""
+) -> None:
     """Send each audience its own event. `only` narrows both to those users' ids."""
     messages: dict[str, dict[str, str]] = {}
     for member in (True, False):
@@ -21,6 +23,7 @@ def to_project(project_id: int, event: EventFor, *, only: Collection[int] | None
             audience = [groups.everyone(project_id, member=member)]
         else:
             audience = [groups.person(project_id, user_id, member=member) for user_id in only]
+        audience = [groups.narrowed(group, topic) for group in audience]
         if audience := list(filter(_may_have_listeners, audience)):
             message = {"type": "forward", "text": json.dumps(event(member))}
             messages |= dict.fromkeys(audience, message)

@@ -78,12 +78,12 @@ class Watcher(AsyncWebsocketConsumer):  # type: ignore[misc]
         except Refusal:
             return frozenset()
         member = actor.is_member(workspace.pk)
-        names = {groups.workspace_access(workspace.pk)}
-        names |= {groups.everyone(project.pk, member=member) for project in projects}
+        names = {groups.everyone(project.pk, member=member) for project in projects}
         if user:
-            names |= {groups.user_access(user.pk)}
             names |= {groups.person(project.pk, user.pk, member=member) for project in projects}
-        return frozenset(names)
+        names |= {groups.narrowed(name, route.get("topic", "")) for name in names}
+        names |= {groups.workspace_access(workspace.pk)}
+        return frozenset(names | {groups.user_access(user.pk)} if user else names)
 
     def _signed_in_user(self) -> User | None:
         """Read the sign-in afresh: it may have ended since the socket opened."""

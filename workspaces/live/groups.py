@@ -11,6 +11,11 @@ def person(project_id: int, user_id: int, *, member: bool) -> str:
     return f"{everyone(project_id, member=member)}.{user_id}"
 
 
+def narrowed(group: str, topic: str) -> str:
+    """Those of a group who asked for a topic that is too busy to send to all."""
+    return f"{group}-{topic}" if topic else group
+
+
 def workspace_access(workspace_id: int) -> str:
     return f"access.workspace.{workspace_id}"
 

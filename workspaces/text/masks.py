@@ -3,12 +3,16 @@
 import base64
 import json
 import re
+import string
 from collections.abc import Callable, Iterable, Iterator
 from urllib.parse import quote, quote_plus
 
 MARK = "[masked: stored secret]"
 SHORTEST = 8  # masking less would blank ordinary words
 
+_TELLING = 4
+_KEY_CHARACTERS = string.ascii_letters + string.digits + "_-+/=.:@~%"
+_PLAIN_WORD = re.compile(r"[A-Za-z][a-z]{0,19}[.:]?")
 _SHORTEST_LINE = 16
 _BASE64_COLUMNS = 76  # where the `base64` command wraps
 
@@ -33,6 +37,33 @@ def masker(values: Iterable[str]) -> Callable[[str], str]:
         return "".join([*pieces, text[position:]])
 
     return mask
+
+
+def settled_part(values: Iterable[str]) -> Callable[[str], str]:
+    """A function that masks a text which is still being written, and holds back an end that may
+    turn out to be a secret: the start of one of the values, or a word that looks like a key."""
+    values = [value for value in values if value]
+    mask = masker(values)
+    forms = {form for value in values for form in _forms(value)}
+
+    def settled(text: str) -> str:
+        text = mask(text)
+        text = text[: min((_start_of(form, text) for form in forms), default=len(text))]
+        word = text[len(text.rstrip(_KEY_CHARACTERS)) :]
+        is_plain = len(word) < SHORTEST or _PLAIN_WORD.fullmatch(word)
+        return text if is_plain else text.removesuffix(word)
+
+    return settled
+
+
+def _start_of(form: str, text: str) -> int:
+    """Where the text's end begins to spell `form`. Its first few characters tell nothing."""
+    start = max(len(text) - len(form), 0)
+    while (start := text.find(form[:_TELLING], start)) >= 0:
+        if form.startswith(text[start:]):
+            return start
+        start += 1
+    return len(text)
 
 
 def _spans(form: str, text: str) -> Iterator[tuple[int, int]]:

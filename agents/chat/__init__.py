@@ -1,0 +1,1 @@
+"""Conversations: managed chat runs that live across turns, one after another in a session."""
