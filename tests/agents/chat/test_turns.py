@@ -77,7 +77,7 @@ def test_the_model_changes_with_the_next_turn_and_stays_changed(talk):
 
     assert talk.say("Again") == "b"
     status = member.get(f"/sessions/{talk.session.pk}/diagnostics")
-    assert (status["model_changes"], status["context"]) == (["a → b"], "50K of 200K tokens (25%)")
+    assert (status["model_changes"], status["context"]) == (["a → b"], "50k of 200k tokens (25%)")
     talk.release()
     assert talk.say("And later") == "b"
 
