@@ -65,7 +65,8 @@ def _require_sense(actor: Actor, session: Session, *, has_words: bool) -> None:
         raise Invalid("Write a first message.", field="prompt")
     if actor.is_agent and session.shows_needs_you:
         raise Conflict("This work needs a person, who alone can resume it.", code="needs_you")
-    if other := session.runs.under_way().filter(stop_requested_at=None).first():
+    others = session.runs.under_way().filter(stop_requested_at=None)
+    if other := (others.chats() if has_words else others).first():  # a question can wait its turn
         raise Conflict(
             f"This session's {other.kind} run is under way. Message that run, or wait for its end.",
             code="under_way",

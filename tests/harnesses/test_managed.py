@@ -1,16 +1,12 @@
 """The real Gemini CLI in bubblewrap, started by a real server. Only the model is scripted."""
 
-import os
-import shlex
-from urllib.parse import urlsplit
-
 import pytest
 
-from tests.agents.sandbox.needs import need_bubblewrap
 from tests.calls import WEB
 from tests.harnesses.script import Mcp, Say, Shell, Usage, Write
+from tests.harnesses.serving import installation_beside
 from tests.repositories import Repository
-from tests.server import WATCHKEEP, eventually, installation
+from tests.server import eventually
 
 AGENTS, PULL = "/workspaces/acme/agents", f"{WEB}/pulls/1"
 KEY = "-".join(["the-key-of-a-scripted-model"] * 4)  # longer than a terminal's line
@@ -31,19 +27,7 @@ def repository(tmp_path):
 
 @pytest.fixture
 def owner(harness, repository, tmp_path):
-    """The server runs in the harness's network, so its sandboxes have no way out either."""
-    need_bubblewrap()
-    folder = tmp_path / "server"
-    folder.mkdir()
-    program = folder / "watchkeep"
-    inside = shlex.join([*harness.namespace.enter_network(), str(WATCHKEEP)])
-    program.write_text(f'#!/bin/sh\nexec {inside} "$@"\n')
-    program.chmod(0o755)
-    if urlsplit(database := os.environ.get("DATABASE_URL", "")).port:
-        harness.expose(database)
-    with installation(folder, program=program) as server:
-        server.environment["PATH"] = harness.environment["PATH"]
-        server.environment["WATCHKEEP_ALLOW_LOCAL_REMOTES"] = "1"
+    with installation_beside(harness, tmp_path / "server") as server:
         tokens, _ = server.provision(TEAM.format(remote=repository.remote))
         server.serve()
         server.url = harness.namespace.reach(server.url)

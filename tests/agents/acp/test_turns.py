@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from agents.acp.conversation import AgentError, Greeting, Turn
-from agents.acp.permissions import grant_once
+from agents.acp.permissions import Asking, Option, grant_once
 from sessions.transcripts.tool_calls import describe_call
 from tests.agents.acp.conftest import SECRET
 from tests.server import eventually
@@ -76,7 +76,7 @@ def test_permission_is_granted_once(talk):
 
 
 def test_nothing_is_chosen_when_every_option_refuses():
-    request = {"options": [{"optionId": "no", "kind": "reject_always"}]}
+    request = Asking(options=(Option("no", "No", "reject_always"),))
 
     assert asyncio.run(grant_once(request)) is None
 
