@@ -50,6 +50,12 @@ class Limits:
     saved_session_bytes: int = 10 * 1024 * 1024  # compressed
     saved_session_days: int = 30
 
+    workflow_bytes: int = 100_000  # of a file, and as many characters with its aliases expanded
+    workflow_depth: int = 10
+    workflow_nodes: int = 50
+    workflow_inputs: int = 20
+    workflow_recalled: int = 50  # memories, for one node
+
     memory_chars: int = 1_000
     memories_per_scope: int = 500
     briefing_memory_chars: int = 6_000
