@@ -7,25 +7,11 @@ import yaml
 from django.conf import settings
 
 from agents.workflows.files.errors import BadFile, line_at
-
-ODD_SPACE = "[\u00a0\u2000-\u200b\u202f\u2060\u3000\ufeff]"
-RETYPE_SPACE = "There is a no-break or invisible space, as copied from a page. Type a plain one."
-STRAIGHTEN = "There are curly quotes, as a word processor makes them. Type straight ones."
-
-_MISPLACED_SPACE = re.compile(rf"(?: *-)? *(?:[\w-]+:? *)?{ODD_SPACE}")
-# For a line on which YAML gave up: the first that matches is the likely cause.
-_CAUSES = (
-    (r"^ *\t|[:-] *\t|\t$", "There is a tab. YAML is indented and spaced with spaces only."),
-    (_MISPLACED_SPACE.pattern.join(("^", "")), RETYPE_SPACE),
-    (r"[:\[,-] *[“”„‘’]", STRAIGHTEN),
-    (r"^```", "This is a Markdown fence. Leave out the lines of ```."),
-    (r"^---", "A second document starts here. A file holds one workflow."),
-    (
-        r"[{\[,][^\"']*[:\[] *[^\"']*\$\{\{",
-        'Inside { } or [ ], quote a text that holds "${{ … }}".',
-    ),
-    (r"^[ -]*\w+:[^\s]", "Put a space after the colon."),
-    (r"^[ -]*\w+: +\S.*(: |:$)|: +[\"'*&@`%\[{]", "Quote the whole text, or put it below a `|`."),
+from agents.workflows.files.mistypes import (
+    MISPLACED_SPACE,
+    ONE_DOCUMENT,
+    RETYPE_SPACE,
+    likely_cause,
 )
 
 
@@ -74,8 +60,7 @@ def composed(text: str) -> yaml.Node:
     if not filled:
         raise BadFile("The file is empty. A workflow has a `name` and `nodes`.", line=1)
     if len(filled) > 1:
-        cause = "A second document starts here. A file holds one workflow."
-        raise BadFile(cause, line=filled[1].start_mark.line + 1)
+        raise BadFile(ONE_DOCUMENT, line=filled[1].start_mark.line + 1)
     root: yaml.Node = filled[0]
     return root
 
@@ -86,12 +71,11 @@ def _explained(error: yaml.MarkedYAMLError, *, text: str) -> BadFile:
     if error.context and re.search("quoted scalar|simple key", error.context):
         marks.reverse()  # YAML only notices further down
     for mark in marks:
-        for pattern, cause in _CAUSES:
-            if re.search(pattern, lines[mark.line][:500]):
-                return BadFile(f"This is not valid YAML. {cause}", line=mark.line + 1)
+        if cause := likely_cause(lines[mark.line]):
+            return BadFile(f"This is not valid YAML. {cause}", line=mark.line + 1)
     line = marks[0].line + 1 if marks else 1
     for number, earlier in enumerate(lines[:line], start=1):
-        if _MISPLACED_SPACE.match(earlier[:500]):
+        if MISPLACED_SPACE.match(earlier):
             return BadFile(RETYPE_SPACE, line=number)
     return BadFile(
         f"This is not valid YAML ({error.problem}). Check the indentation and the quotes.",

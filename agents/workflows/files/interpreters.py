@@ -33,10 +33,9 @@ def takes_as_code(*, before: str, after: str) -> bool:
         if _INTERPRETER.fullmatch(name):
             options = earlier[place + 1 :]
             if own.startswith("<<"):
-                return all(option.startswith(("-", "<<")) for option in options[:1]) and not any(
-                    map(_CODE_FLAG.fullmatch, options)
-                )
-            if options and all(option.startswith("-") for option in options):
+                has_script = bool(options) and not options[0].startswith(("-", "<<"))
+                return not has_script and not any(map(_CODE_FLAG.fullmatch, options))
+            if options and options[0].startswith("-") and "-m" not in options:
                 return bool(_CODE_FLAG.fullmatch(options[-1]))
     return False
 

@@ -7,9 +7,9 @@ word, and to refuse the places where a program would take that word for code.
 import re
 from dataclasses import dataclass, field
 
-from agents.workflows.files.composing import ODD_SPACE, RETYPE_SPACE, STRAIGHTEN
 from agents.workflows.files.expressions import EXPRESSION, variable_of
 from agents.workflows.files.interpreters import takes_as_code
+from agents.workflows.files.mistypes import CURLY_QUOTE, ODD_SPACE, RETYPE_SPACE, STRAIGHTEN
 
 _SPELLINGS = {"": '"${%s}"', "$(": '"${%s}"', "(": '"${%s}"', '"': "${%s}", "'": "'\"${%s}\"'"}
 _CLOSERS = {"$((": "))", "((": "))", "$(": ")", "(": ")", "${": "}", "$[": "]", "$'": "'"}
@@ -17,6 +17,7 @@ _CLOSERS |= {"`": "`", '"': '"', "'": "'"}
 _IN_QUOTES = ("$((", "$(", "${", "$[", "`")
 _OPENERS = {'"': _IN_QUOTES, "<<": _IN_QUOTES, "'": (), "$'": (), "`": (), "<<'": ()}
 _HEREDOC = re.compile(r"<<(-?)[ \t]*((?:[^\s;&|<>()'\"]|'[^'\n]*'|\"[^\"\n]*\")+)")
+_CASE = re.compile(r"\b(?:case(?=\s)|esac\b)")
 _PLACES = {"`": "backticks", "<<'": "a here-document with a quoted marker", "${": "${…}"}
 _PLACES |= {"$'": "$'…'", "$((": "arithmetic", "((": "arithmetic", "$[": "arithmetic"}
 
@@ -31,6 +32,7 @@ class Misplaced(Exception):
 class _Frame:
     opener: str
     command_start: int  # where the latest command inside it starts
+    open_cases: int = 0
     heredocs: list[tuple[re.Match[str], int]] = field(default_factory=list)  # that are to come
 
 
@@ -58,7 +60,10 @@ class _Scanner:
         frame = self.frames[-1]
         closer = _CLOSERS.get(frame.opener)
         openers = _OPENERS.get(frame.opener, tuple(_CLOSERS))
-        if self._sees("\\") and frame.opener not in ("'", "<<'"):
+        if self._sees(")") and frame.open_cases:  # ends a pattern
+            self._copy(1)
+            frame.command_start = self.at
+        elif self._sees("\\") and frame.opener not in ("'", "<<'"):
             if escaped := EXPRESSION.match(self.script, self.at + 1):
                 raise Misplaced("To keep ${{ as text, write $${{.", at=escaped[0])
             self._copy(2)
@@ -75,10 +80,12 @@ class _Scanner:
 
     def _step_in_command(self, frame: _Frame) -> None:
         character, before = self.script[self.at], self.script[self.at - 1 : self.at]
-        if character in "“”‘’":
+        if re.match(CURLY_QUOTE, character):
             raise Misplaced(STRAIGHTEN, at=character)
         if re.match(ODD_SPACE, character):
             raise Misplaced(RETYPE_SPACE, at=character)
+        if (keyword := _CASE.match(self.script, self.at)) and not self._command(frame).strip():
+            frame.open_cases += 1 if keyword[0] == "case" else -1
         if character == "#" and before in " \t\n;&|(":
             self._copy(self._line_end(self.at) - self.at)
         elif self._sees("<<<"):
@@ -117,8 +124,7 @@ class _Scanner:
                     at=expression[0],
                 )
             if frame.opener in ("", "$(", "("):
-                before = self.script[frame.command_start : self.at]
-                self._refuse_code(expression, before=before, end=expression.end())
+                self._refuse_code(expression, before=self._command(frame), end=expression.end())
         return _SPELLINGS.get(self.frames[-1].opener, "${%s}") % variable_of(expression)
 
     def _refuse_code(self, expression: re.Match[str], *, before: str, end: int) -> None:
@@ -128,6 +134,9 @@ class _Scanner:
                 f"or let the code read the environment variable {variable_of(expression)}.",
                 at=expression[0],
             )
+
+    def _command(self, frame: _Frame) -> str:
+        return self.script[frame.command_start : self.at]
 
     def _sees(self, text: str) -> bool:
         return self.script.startswith(text, self.at)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import yaml
 
-from agents.workflows.files.composing import ODD_SPACE, RETYPE_SPACE, STRAIGHTEN
 from agents.workflows.files.errors import BadFile, quoted, unknown
+from agents.workflows.files.mistypes import CURLY_QUOTE, ODD_SPACE, RETYPE_SPACE, STRAIGHTEN
 
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 _STATUS_KEYS = ("status", "pinned", "pin", "keep", "kept", "verdict")
@@ -43,7 +43,7 @@ class Value:
         if not self.is_text:
             raise self.refusal(f"{self.what} must be text. Quote one that starts with {{ or [.")
         text: str = "" if self.is_empty else self.node.value
-        if self._is_plain and re.match("[“”„‘’]", text):
+        if self._is_plain and re.match(CURLY_QUOTE, text):
             raise self.refusal(STRAIGHTEN)
         if self._is_plain and re.compile(r" +#\d").match(self.source, self.node.end_mark.index):
             raise self.refusal("YAML drops what follows a #, as a comment. Quote the whole text.")

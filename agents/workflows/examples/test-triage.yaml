@@ -1,0 +1,33 @@
+name: test-triage
+description: Runs the tests, has an agent explain what fails or is slow, and proposes the lesson.
+inputs:
+  target:
+    default: test
+    description: The make target that runs the tests
+nodes:
+  - id: tests
+    # A failing suite is what the agent is here for, so it must not fail the node.
+    run: make ${{ inputs.target }} || echo "The tests exited with status $?."
+
+  - id: diagnose
+    needs: [tests]
+    prompt: |
+      Below is the output of `make ${{ inputs.target }}`. Find the cause of each failure in the
+      code, or, if all pass, of the slowest tests. Change nothing. Name files and lines.
+
+      ${{ nodes.tests.output }}
+    memory:
+      recall: {query: flaky slow failing tests, limit: 5}
+
+  - id: lesson
+    needs: [diagnose]
+    prompt: |
+      From this diagnosis, state the one thing that the next person to touch these tests should
+      know. Answer with two sentences at most, and nothing else.
+
+      ${{ nodes.diagnose.output }}
+    memory:
+      writeback:
+        kind: lesson
+        text: ${{ nodes.lesson.output }}
+        expiry: 90 days
