@@ -1,6 +1,7 @@
 """A run as memory sees it."""
 
 from agents.models import Run
+from agents.workflows.guidance import guidance_for
 from memory.actions.sources import Citation, FromRun
 from memory.briefings.choosing import Recipient
 from sessions.models import RunKind
@@ -30,7 +31,13 @@ def citation_of(run: Run, *, evidence: str = "", origin: str = "") -> Citation:
 
 
 def recipient_of(actor: Actor, run: Run) -> Recipient:
-    return Recipient(actor=actor, project=run.project, agent=run.agent, harness=run.harness)
+    return Recipient(
+        actor=actor,
+        project=run.project,
+        agent=run.agent,
+        harness=run.harness,
+        guidance=guidance_for(run.session),
+    )
 
 
 def _is_live_chat(run: Run) -> bool:

@@ -55,6 +55,9 @@ class Limits:
     workflow_nodes: int = 50
     workflow_inputs: int = 20
     workflow_recalled: int = 50  # memories, for one node
+    workflow_input_chars: int = 4_000
+    workflows_per_project: int = 100
+    workflows_per_run: int = 3  # that its agent may start
 
     memory_chars: int = 1_000
     memories_per_scope: int = 500

@@ -14,6 +14,7 @@ from agents.actions.capturing import capture_chat
 from agents.actions.messages import take_waiting_messages
 from agents.models import Run
 from agents.models.runs import KINDS_THAT_CHANGE_CODE, KINDS_WITHOUT_A_MODEL
+from agents.workflows.guidance import guidance_for
 from memory.briefings.choosing import Recipient
 from memory.briefings.giving import brief
 from memory.briefings.text import briefing_text
@@ -73,7 +74,13 @@ def start_run(
         home = session_for(actor, project, named=session, pull_request=pull, private=private)
         about = task_keyed(project, task) if task else home.task
         query = f"{about.title}\n{prompt}" if about and about.title else prompt
-        recipient = Recipient(actor=actor, project=project, agent=identity, harness=harness)
+        recipient = Recipient(
+            actor=actor,
+            project=project,
+            agent=identity,
+            harness=harness,
+            guidance=guidance_for(home),
+        )
         briefing, text = brief(recipient, session=home, task=query)
         run = begin_run(
             actor,

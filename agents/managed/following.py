@@ -12,18 +12,22 @@ from agents.managed.queueing import KINDS_ON_A_BRANCH, queue_run
 from agents.managed.requests import close_request
 from agents.models import AgentRequest, Pipeline, Question, Run, RunSettings, Status
 from agents.models.runs import KINDS_THAT_CHANGE_CODE
+from agents.workflows.advancing import follow_node
 from sessions.actions.work import set_state
 from sessions.models import PullRequest, PullRequestState, ReviewVerdict, RunKind
 from workspaces.actor import SYSTEM, Actor
 from workspaces.errors import Conflict, Refusal
 
 WRITERS = (*KINDS_THAT_CHANGE_CODE, RunKind.ANSWER)  # an answer on a pull request is a handoff
-LEADS_ON = Q(kind__in=KINDS_ON_A_BRANCH) | Q(request__is_handoff=True)  # unlike a chat or a plan
+LEADS_ON = Q(kind__in=KINDS_ON_A_BRANCH, node=None) | Q(request__is_handoff=True)  # not a chat
 
 
 def follow(run: Run) -> None:
     """Part of ending a managed run, once that is saved."""
     wake_workers()  # its place is free
+    if run.is_node:
+        follow_node(run.node, run)
+        return
     request = AgentRequest.objects.filter(run=run).first()
     is_done = run.status == Status.DONE
     unwanted = Run.objects.filter(request__asker=run)
@@ -79,7 +83,7 @@ def _go_on(run: Run) -> None:
 
 def _next_kind(pull: PullRequest, *, rules: RunSettings) -> RunKind | None:
     """Checks and verdicts count for the head, and only since an agent last worked on it."""
-    runs = pull.runs.managed().filter(ended_at__isnull=False).order_by("ended_at")
+    runs = pull.runs.managed().filter(ended_at__isnull=False, node=None).order_by("ended_at")
     written = runs.filter(kind__in=WRITERS, job__worker__isnull=False).last()
     fresh = runs.filter(job__commit=pull.head)
     if written:

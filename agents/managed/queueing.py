@@ -7,8 +7,9 @@ from agents.managed.queue import wake_workers
 from agents.managed.staffing import require_sandbox, require_startable, usual_agent
 from agents.models import Job, Origin, Run, RunSettings
 from agents.models.runs import KINDS_WITHOUT_A_MODEL
+from agents.workflows.guidance import guidance_for
 from billing.budgets.standing import require_month_left
-from memory.briefings.choosing import Recipient
+from memory.briefings.choosing import Recipient, Search
 from memory.briefings.giving import brief
 from memory.repository.addresses import parse_remote
 from memory.repository.reading.git import GitError
@@ -36,6 +37,8 @@ def queue_run(
     model: str = "",
     task: Task | None = None,
     seed: str = "",
+    for_node: bool = False,
+    search: Search | None = None,
     idempotency_key: str = "",
 ) -> Run:
     """Part of an action that has locked the project. The run acts for the actor's person."""
@@ -43,7 +46,7 @@ def queue_run(
     require_project_role(actor, project, ProjectRole.WRITE)
     if kind not in KINDS_WITHOUT_A_MODEL:  # the others cost nothing
         require_month_left(project)
-    if kind in KINDS_ON_A_BRANCH:
+    if kind in KINDS_ON_A_BRANCH and not for_node:
         _require_repository(project, kind=kind, pull=pull)
     require_sandbox()
     if kind in KINDS_WITHOUT_A_MODEL:
@@ -53,7 +56,14 @@ def queue_run(
         require_startable(agent)
         # The person's own reach, as a run that queues another is confined to its project.
         reader = Actor(actor.user) if actor.confined_to else actor
-        recipient = Recipient(actor=reader, project=project, agent=agent, seed=seed)
+        recipient = Recipient(
+            actor=reader,
+            project=project,
+            agent=agent,
+            seed=seed,
+            guidance=guidance_for(session),
+            search=search,
+        )
         if kind == RunKind.CHAT and not prompt:  # it is given with the first message
             briefing = session.briefings.create(seed=seed)
         else:

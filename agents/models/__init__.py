@@ -14,24 +14,29 @@ from agents.models.plans import ProposedTask
 from agents.models.requests import AgentRequest, Question
 from agents.models.runs import Origin, ReportReceipt, Run, SeenCall, State, Status, Step
 from agents.models.trials import Trial
+from agents.models.workflows import Execution, Input, Node, Progress, Workflow
 
 __all__ = [
     "AgentRequest",
     "Check",
     "DeviceRequest",
     "Diff",
+    "Execution",
     "GitHubAccount",
     "GitHubConnection",
     "GitHubDelivery",
     "GitHubIssue",
     "GitHubPull",
+    "Input",
     "Job",
     "Machine",
     "Message",
     "MessageState",
+    "Node",
     "Origin",
     "Permission",
     "Pipeline",
+    "Progress",
     "ProposedTask",
     "Question",
     "ReportReceipt",
@@ -43,4 +48,5 @@ __all__ = [
     "Status",
     "Step",
     "Trial",
+    "Workflow",
 ]

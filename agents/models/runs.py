@@ -211,6 +211,11 @@ class Run(models.Model):
         return self.is_managed and self.kind == RunKind.CHAT
 
     @property
+    def is_node(self) -> bool:
+        """The latest attempt at a workflow's node."""
+        return hasattr(self, "node")
+
+    @property
     def is_queued(self) -> bool:
         return self.is_managed and self.status == Status.STARTING
 

@@ -13,14 +13,18 @@ from agents.models import (
     AgentRequest,
     Check,
     Diff,
+    Execution,
+    Input,
     Job,
     Message,
+    Node,
     Permission,
     ProposedTask,
     Question,
     Run,
     SavedSession,
     Step,
+    Workflow,
 )
 from memory.models import Briefing, Decision, Evidence, Memory, Note, NoteVersion
 from memory.notes.scrubbing import store_erased
@@ -85,6 +89,7 @@ def _forms_of(text: str) -> set[str]:
 def _places(project: Project) -> list[tuple[QuerySet[Any], tuple[str, ...], str]]:
     """Rows, their fields of text, and the way to their session."""
     described = ("title", "description")
+    of_a_node = ("command", "prompt", "recall_query", "writeback_text", "output")
     return [
         (Entry.objects.filter(session__project=project), ("text", "tool", "commit"), "session"),
         (Session.objects.filter(project=project), ("title", "first_prompt"), "pk"),
@@ -95,6 +100,10 @@ def _places(project: Project) -> list[tuple[QuerySet[Any], tuple[str, ...], str]
         (Question.objects.filter(asker__project=project), ("text",), "asker__session"),
         (ProposedTask.objects.filter(run__project=project), described, "run__session"),
         (Permission.objects.filter(run__project=project), ("title",), "run__session"),
+        (Execution.objects.filter(project=project), ("text",), "session"),
+        (Input.objects.filter(execution__project=project), ("value",), "execution__session"),
+        (Node.objects.filter(execution__project=project), of_a_node, "execution__session"),
+        (Workflow.objects.filter(project=project), ("text", "description"), ""),
         (Briefing.objects.filter(session__project=project), ("seed",), "session"),
         (Step.objects.filter(run__project=project), ("text",), "run__session"),
         (Message.objects.filter(session__project=project), ("text",), "session"),

@@ -15,7 +15,7 @@ from workspaces.text.secrets import mask_secrets
 
 def set_up(work: Work, sandbox: Sandbox) -> Check | None:
     """The setup script's result, if it failed."""
-    result = _run(work, sandbox, work.rules.setup) if work.rules.setup.strip() else None
+    result = run_script(work, sandbox, work.rules.setup) if work.rules.setup.strip() else None
     return result if result and not result.passed else None
 
 
@@ -29,7 +29,7 @@ def run_checks(work: Work, sandbox: Sandbox) -> None:
         raise CodeAtFault(f"The setup script exited with status {broken.exit_code}.")
     failed = []
     for command in work.rules.checks:
-        check = _run(work, sandbox, command)
+        check = run_script(work, sandbox, command)
         check.save()
         if not check.passed:
             failed.append(headline(check.command, limit=80))
@@ -37,7 +37,7 @@ def run_checks(work: Work, sandbox: Sandbox) -> None:
         raise CodeAtFault(f"Checks failed: {'; '.join(failed)}.")
 
 
-def _run(work: Work, sandbox: Sandbox, script: str) -> Check:
+def run_script(work: Work, sandbox: Sandbox, script: str) -> Check:
     call = {"tool": "bash", "call_id": uuid.uuid4().hex}
     work.step(f"Running {script}")
     work.enter("tool_call", json.dumps({"command": script}, ensure_ascii=False), **call)

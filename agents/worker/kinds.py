@@ -2,15 +2,21 @@
 
 from collections.abc import Callable
 
-from agents.worker import changing, merging, reading
+from agents.worker import changing, merging, nodes, reading
 from agents.worker.chat.turns import chat
 from agents.worker.work import Work
 from sessions.models import RunKind
 
 
 def answer(work: Work) -> str:
+    if work.run.is_node:
+        return nodes.run_prompt(work)
     request = getattr(work.run, "request", None)
     return (changing.take_over if request and request.is_handoff else reading.answer)(work)
+
+
+def check(work: Work) -> str:
+    return (nodes.run_command if work.run.is_node else merging.check)(work)
 
 
 KINDS: dict[str, Callable[[Work], str]] = {
@@ -21,6 +27,6 @@ KINDS: dict[str, Callable[[Work], str]] = {
     RunKind.REVIEW: reading.review,
     RunKind.PLAN: reading.plan,
     RunKind.CHAT: chat,
-    RunKind.CHECKS: merging.check,
+    RunKind.CHECKS: check,
     RunKind.QUEUE: merging.merge,
 }

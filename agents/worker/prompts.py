@@ -125,6 +125,17 @@ def question(run: Run, *, asker: Run) -> str:
     )
 
 
+def node(run: Run) -> str:
+    return _joined(
+        "# Your assignment",
+        f"This is one step of a workflow that {run.user} started. {UNATTENDED} {READ_ONLY}",
+        "Your last message is the step's output. Later steps and the team's memory may get it as "
+        "it stands, so put the whole result there, and nothing else.",
+        "## The step",
+        run.prompt,
+    )
+
+
 def chat(run: Run, checkout: Checkout | None, *, history: Sequence[str], lost_changes: bool) -> str:
     place = f"a clone of the repository, on the branch {checkout.branch}" if checkout else "empty"
     return _joined(

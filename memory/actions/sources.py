@@ -68,6 +68,7 @@ def add_source(actor: Actor, memory: Memory, *, cited: Citation, run: FromRun | 
         "session": session,
         "pull_request": pull_request,
         "task_key": run.task_key if run and not run.session.private else "",
+        "workflow": session.workflow if session and run else "",
         "path": cited.path,
         "line": cited.line,
     }

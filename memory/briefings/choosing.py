@@ -44,6 +44,15 @@ class Omission(models.TextChoices):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Search:
+    """Memories that a workflow's node asks for. They have a room of their own."""
+
+    query: str
+    limit: int
+    most_chars: int
+
+
+@dataclass(frozen=True, kw_only=True)
 class Recipient:
     actor: Actor
     project: Project
@@ -51,6 +60,7 @@ class Recipient:
     harness: str = ""
     seed: str = ""
     guidance: str = ""
+    search: Search | None = None
 
 
 @dataclass(frozen=True)
@@ -87,7 +97,8 @@ def choose(recipient: Recipient, *, task: str) -> Choice:
     shelf = shelf_for(recipient.actor, project, recipient.agent, lines=list(learned))
     as_lines = {learned[line]: line.label for line in shelf.lines}
     own = frozenset(learned.values())
-    chosen = _within_budget([m for m in eligible if m not in as_lines], task=task, own=own)
+    unsaid = [memory for memory in eligible if memory not in as_lines]
+    chosen = _within_budget(unsaid, task=task, own=own, search=recipient.search)
     for memory in eligible:
         if memory not in chosen and memory not in as_lines:
             omitted[memory] = Omission.OLDER_LINE if memory in own else Omission.NO_ROOM
@@ -151,7 +162,7 @@ def _read_by_harness(recipient: Recipient) -> set[str]:
 
 
 def _within_budget(
-    memories: list[Offer], *, task: str, own: frozenset[Offer]
+    memories: list[Offer], *, task: str, own: frozenset[Offer], search: Search | None
 ) -> dict[Offer, Reason]:
     """Pins and decisions, even past the budget; matches for the task; the most recently used.
 
@@ -165,6 +176,8 @@ def _within_budget(
     matches = rank(others, query=task[: limits.query_chars])[: limits.briefing_matches]
     recent = [memory for memory in others if memory not in own] if own else others
     room = limits.briefing_memory_chars - sum(size_of(memory) for memory in chosen)
+    if search:
+        chosen |= dict.fromkeys(_found(search, among=others), Reason.RECALLED)
     for reason, offered in ((Reason.MATCH, matches), (Reason.RECENT, recent)):
         for memory in offered:
             if (
@@ -175,6 +188,15 @@ def _within_budget(
                 chosen[memory] = reason
                 room -= size
     return chosen
+
+
+def _found(search: Search, *, among: list[Offer]) -> list[Offer]:
+    found, room = [], search.most_chars
+    for memory in rank(among, query=search.query[: settings.LIMITS.query_chars])[: search.limit]:
+        if len(memory.text) <= room:
+            found.append(memory)
+            room -= len(memory.text)
+    return found
 
 
 def _memory_items(

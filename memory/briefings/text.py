@@ -23,7 +23,10 @@ FLAGGED = "may be out of date"
 
 NOTEBOOK, MEMORY, NOTES, CONTEXT = "Notebook", "Memory", "Notes", "Context"
 SEED, GUIDANCE = "What this conversation is about", "Workflows"
-OF_MEMORY = (Reason.PINNED, Reason.DECISION, Reason.MATCH, Reason.RECENT, Reason.LEARNED)
+OF_MEMORY = (
+    *(Reason.PINNED, Reason.DECISION, Reason.RECALLED),
+    *(Reason.MATCH, Reason.RECENT, Reason.LEARNED),
+)
 OF_NOTES = (
     *(Reason.OWN_NOTE, Reason.PROJECT_NOTE, Reason.CLIENT_NOTE),
     *(Reason.ROLE_NOTE, Reason.NAMED_NOTE),

@@ -38,6 +38,7 @@ class Reason(models.TextChoices):
 
     PINNED = "pinned", "Pinned"
     DECISION = "decision", "An accepted decision"
+    RECALLED = "recalled", "The workflow's node asks for it"
     MATCH = "match", "Matches the task"
     RECENT = "recent", "Recently used, and there was room"
 

@@ -20,6 +20,7 @@ class Source(models.Model):
     run_id = models.UUIDField(null=True, db_index=True)
     pull_request = models.ForeignKey(PullRequest, models.SET_NULL, null=True, related_name="+")
     task_key = models.CharField(max_length=50, blank=True)  # of a shared session; it outlives that
+    workflow = models.CharField(max_length=100, blank=True)  # its session's, which it outlives
     path = models.CharField(max_length=500, blank=True)  # of a file in the repository
     line = models.PositiveIntegerField(null=True)
     is_gone = models.BooleanField(default=False)  # the file no longer says it

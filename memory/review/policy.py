@@ -105,6 +105,8 @@ def _are_corroborated(sources: Sequence[Source]) -> bool:
 def _are_independent(one: Source, other: Source) -> bool:
     if one.memory.project_id is None and len({one.project_id, other.project_id} - {None}) < 2:
         return False
+    if one.workflow and (one.workflow, one.project_id) == (other.workflow, other.project_id):
+        return False  # a re-run, whoever started it
     if one.user_id != other.user_id:
         return True
     if not (one.run_id and other.run_id and one.session and other.session):

@@ -136,6 +136,7 @@ class Session(models.Model):
     entry_count = models.PositiveIntegerField(default=0)  # also the last entry's seq
     tool_calls = models.PositiveIntegerField(default=0)
     run_kinds = models.CharField(max_length=100, blank=True)  # separated by spaces
+    workflow = models.CharField(max_length=100, blank=True)  # the name of the one that opened it
 
     usage: Total | None = None  # for members: see `add_usage`
 
