@@ -56,7 +56,7 @@ def diagnostics_of(session: Session) -> list[Fact]:
         Fact("model_changes", "Changes of model", _changes(models)),
         *facts(SETUP),
         Fact("request_in_flight", "Model request in flight", _in_flight(run)),
-        Fact("context", "Context window used", _context(told)),
+        Fact("context", "Context window used", context_use(told)),
         *facts(LOADED),
     ]
 
@@ -80,7 +80,7 @@ def _in_flight(run: Run | None) -> str | None:
     return "yes" if run.in_request else "no"
 
 
-def _context(told: dict[str, int]) -> str | None:
+def context_use(told: dict[str, int]) -> str | None:
     used, window = told.get("context_used"), told.get("context_window")
     if used is None:
         return None

@@ -31,6 +31,7 @@ urlpatterns = [
     *work.pages,
     path("sessions/<uuid:session>/", sessions.session_page, name="session"),
     path("memories/<uuid:memory>/", memories.memory_page, name="memory"),
+    path("", include("agents.chat.pages.urls")),
     path("", include("agents.export.views")),
     path("", include("agents.github.views")),
     path("", include("agents.setup.views")),

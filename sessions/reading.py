@@ -55,9 +55,11 @@ def transcript_page(
     number = number_in(query, "page", default=1, least=1)
     end = number * ENTRIES_PER_PAGE
     entries = session.entries_for(actor).filter(seq__gt=end - ENTRIES_PER_PAGE, seq__lte=end)
+    if session.is_conversation:
+        entries = entries.select_related("user")
     if not with_results:
         entries = entries.exclude(kind=EntryKind.TOOL_RESULT)
-    return Page(rows=_blocks(list(entries)), number=number, has_next=session.entry_count > end)
+    return Page(rows=blocks_of(list(entries)), number=number, has_next=session.entry_count > end)
 
 
 def entry_link(session_id: UUID, seq: int) -> str:
@@ -73,7 +75,7 @@ def gap_counts(session: Session) -> list[tuple[str, int]]:
     return sum((Counter(gaps) for gaps in session.gaps.values()), Counter[str]()).most_common()
 
 
-def _blocks(entries: list[Entry]) -> list[Block]:
+def blocks_of(entries: list[Entry]) -> list[Block]:
     """Put each result under its call. Calls made together are answered out of order."""
     blocks: list[Block] = []
     calls: dict[str, Block] = {}  # by call id; "" is the latest call without one

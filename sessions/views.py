@@ -69,7 +69,9 @@ def change_people(request: Request, session: UUID, change: Callable[..., None]) 
     found = get_session(request.actor, session)
     change(actor=request.actor, session=found, **chosen(PersonForm(request.POST)))
     still_shows = Session.objects.visible_to(request.actor).filter(pk=session).exists()
-    return redirect(found if still_shows else found.project)
+    return (
+        back(request, default=found.get_absolute_url()) if still_shows else redirect(found.project)
+    )
 
 
 @require_POST
@@ -78,7 +80,7 @@ def change_privacy(request: Request, session: UUID, private: bool) -> HttpRespon
     set_private(actor=request.actor, session=found, private=private)
     readers = "Only its participants see" if private else "All who read the project see"
     messages.success(request, f"{readers} this session now.")
-    return redirect(found)
+    return back(request, default=found.get_absolute_url())
 
 
 @require_POST

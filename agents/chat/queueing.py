@@ -38,7 +38,7 @@ def queue_chat(
     runs = session.runs.select_related("agent").order_by("started_at")
     agent = agent or _same_agent(runs.exclude(agent=None).last())
     if last := runs.chats().last():
-        seed, reads = seed or _seed_of(actor, last), reads or last.job.reads
+        seed, reads = seed or seed_of(actor, last), reads or last.job.reads
         if not model and last.agent == agent and last.model in last.job.offered_models:
             model = last.model
     _take_up(actor, session)
@@ -77,7 +77,7 @@ def _same_agent(run: Run | None) -> Agent | None:
     return run.agent if run and run.agent and run.agent.is_startable else None
 
 
-def _seed_of(actor: Actor, run: Run) -> str:
+def seed_of(actor: Actor, run: Run) -> str:
     may_read = actor.is_member(run.project.workspace_id) or actor.user == run.session.owner
     return run.briefing.seed if may_read else ""
 

@@ -85,7 +85,7 @@ def _entries(actor: Actor, session: Session) -> Iterator[list[Item]]:
     show = EntrySerializer().to_representation
     entries = session.entries_for(actor).filter(seq__lte=session.entry_count)
     for page in in_pages(entries.prefetch_related("user"), by="seq"):
-        yield [show(entry) | {"user": str(entry.user)} for entry in page]
+        yield [show(entry) for entry in page]
 
 
 def _usage(session: Session) -> Iterator[list[Item]]:

@@ -43,7 +43,8 @@ def _within_limit(paragraphs: Iterable[str]) -> Iterator[str]:
 
 def _said(actor: Actor, session: Session) -> Iterator[str]:
     kinds = (EntryKind.PROMPT, EntryKind.MESSAGE)
-    for page in in_pages(session.entries_for(actor).filter(kind__in=kinds, subagent=""), by="seq"):
+    said = session.entries_for(actor).filter(kind__in=kinds, subagent="").select_related("user")
+    for page in in_pages(said, by="seq"):
         yield from (_turn(entry, shortened(entry.text)) for entry in page)
 
 
@@ -75,7 +76,11 @@ def _block(block: Block) -> str:
 
 
 def _turn(entry: Entry, text: str) -> str:
-    speaker = f"**Prompt**, {stamp(entry.at)}" if entry.kind == EntryKind.PROMPT else "**Agent**"
+    speaker = "**Agent**"
+    if entry.kind == EntryKind.PROMPT:
+        is_named = entry.session.is_conversation and not entry.subagent
+        sender = f" from {inline(str(entry.user))}" if is_named else ""
+        speaker = f"**Prompt**{sender}, {stamp(entry.at)}"
     return f"{speaker}\n\n{quoted(text.strip())}"
 
 

@@ -45,6 +45,7 @@ def session_page(request: Request, session: UUID) -> HttpResponse:
         "session": found,
         "runs": runs,
         "is_under_way": any(run.is_under_way for run in runs),
+        "has_a_chat": any(run.is_managed_chat for run in runs),
         "held": next((run for run in runs[::-1] if run.needs_you), None),
         "earlier_runs": found.runs.count() - len(runs),
         "with_results": with_results,

@@ -21,7 +21,7 @@ from sessions.reading import entry_link
 from workspaces.paging import number_in
 from workspaces.text.secrets import mask_and_cut
 from workspaces.web.forms import posted, refusals_on
-from workspaces.web.request import Request
+from workspaces.web.request import Request, if_ours
 
 
 def remember(request: Request, session: UUID) -> HttpResponse:
@@ -36,8 +36,8 @@ def remember(request: Request, session: UUID) -> HttpResponse:
                 actor=request.actor, entry=entry, keep="keep" in request.POST, **form.cleaned_data
             )
             messages.success(request, _fate(added), extra_tags="floating")
-            return redirect(entry_link(entry.session_id, entry.seq))
-    context = _context(entry, form, room=room)
+            return redirect(_origin(request, entry))
+    context = _context(request, entry, form, room=room)
     context["is_off"] = not switches.captures(workspace, Origin.ENTRY)
     return render(request, "memory/remember_entry.html", context)
 
@@ -54,8 +54,8 @@ def to_notebook(request: Request, session: UUID) -> HttpResponse:
             is_new = saved.version != note.version
             fate = "Added to the notebook." if is_new else "The notebook says this already."
             messages.success(request, fate, extra_tags="floating")
-            return redirect(entry_link(entry.session_id, entry.seq))
-    return render(request, "memory/notebook_add.html", _context(entry, form, room=room))
+            return redirect(_origin(request, entry))
+    return render(request, "memory/notebook_add.html", _context(request, entry, form, room=room))
 
 
 def _entry(request: Request, session: UUID) -> Entry:
@@ -64,15 +64,19 @@ def _entry(request: Request, session: UUID) -> Entry:
     return get_entry(request.actor, found, number_in(request.GET, "seq", default=1, least=1))
 
 
+def _origin(request: Request, entry: Entry) -> str:
+    return if_ours(request.GET.get("next", ""), default=entry_link(entry.session_id, entry.seq))
+
+
 def _cut(entry: Entry, room: int) -> str:
     return mask_and_cut(entry.text.strip(), limit=room) if room else ""
 
 
-def _context(entry: Entry, form: PassageForm, *, room: int) -> dict[str, Any]:
+def _context(request: Request, entry: Entry, form: PassageForm, *, room: int) -> dict[str, Any]:
     return {
         "project": entry.session.project,
         "entry": entry,
-        "entry_url": entry_link(entry.session_id, entry.seq),
+        "entry_url": _origin(request, entry),
         "form": form,
         "room": room,
         "is_cut": not form.is_bound and len(entry.text.strip()) > room,

@@ -128,10 +128,11 @@ class AllRecordedSerializer(serializers.Serializer[Any]):
 
 class EntrySerializer(serializers.ModelSerializer[Entry]):
     run = serializers.UUIDField(source="run_id", allow_null=True)
+    user = serializers.CharField(help_text="Who sent it, or whom its sender acts for.")
 
     class Meta:
         model = Entry
         fields = [
             *("seq", "key", "kind", "text", "at", "run"),
-            *("tool", "call_id", "is_error", "subagent", "commit"),
+            *("tool", "call_id", "is_error", "subagent", "commit", "user"),
         ]

@@ -108,5 +108,5 @@ class Entries(Endpoint):
 
     @extend_schema(summary="Read a transcript, in order", responses=EntrySerializer(many=True))
     def get(self, request: Request, id: str) -> Response:
-        entries = get_session(self.actor, id).entries_for(self.actor)
+        entries = get_session(self.actor, id).entries_for(self.actor).select_related("user")
         return self.listing(entries, lambda page: EntrySerializer(page, many=True).data)

@@ -173,6 +173,11 @@ class Session(models.Model):
         return self.run_kinds.split()
 
     @property
+    def is_conversation(self) -> bool:
+        """Several people may speak in one, so its prompts name their senders."""
+        return RunKind.CHAT in self.kinds
+
+    @property
     def outcome(self) -> Outcome:
         if self.pull_request and self.pull_request.state in OUTCOME_OF_STATE:
             return OUTCOME_OF_STATE[self.pull_request.state]

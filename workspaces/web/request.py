@@ -14,6 +14,9 @@ class Request(HttpRequest):
 
 def back(request: HttpRequest, *, default: str) -> HttpResponseRedirect:
     """Return to the page that a form names in `next`."""
-    target = request.POST.get("next", "")
+    return HttpResponseRedirect(if_ours(request.POST.get("next", ""), default=default))
+
+
+def if_ours(target: str, *, default: str) -> str:
     is_ours = target.startswith("/") and url_has_allowed_host_and_scheme(target, allowed_hosts=None)
-    return HttpResponseRedirect(target if is_ours and target.isprintable() else default)
+    return target if is_ours and target.isprintable() else default

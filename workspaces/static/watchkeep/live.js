@@ -3,6 +3,8 @@
 //   data-topic   which events make the page read itself again
 //   data-poll    also read it every few seconds, for what no event tells: silence, and cron
 //   data-version what the page shows outside these regions, so the server can say when that is old
+//   data-gap     the least milliseconds between two readings
+// The document is told of each reading (live:read), and of a reply being written (live:draft).
 
 import { morph } from "./morph.js";
 
@@ -10,7 +12,7 @@ const POLL_MS = 5000;
 const LEAST_GAP_MS = 700;
 const NO_ACCESS = 4403;
 
-const { socket: address, topic, poll, version = "" } = document.querySelector("main").dataset;
+const { socket: address, topic, poll, gap, version = "" } = document.querySelector("main").dataset;
 const parse = (html) => new DOMParser().parseFromString(html, "text/html");
 const failing = new Set();
 
@@ -46,6 +48,7 @@ async function readPage() {
     htmx.process(region);
   }
   newerRows.forEach(showRow);
+  document.dispatchEvent(new Event("live:read"));
 }
 
 let isStale = false;
@@ -61,12 +64,13 @@ async function refresh() {
       () => showContact("page", true),
       () => showContact("page", false),
     );
-    await new Promise((resolve) => setTimeout(resolve, LEAST_GAP_MS));
+    await new Promise((resolve) => setTimeout(resolve, gap ?? LEAST_GAP_MS));
   }
   isReading = false;
 }
 
-function hear({ topics, run, html }) {
+function hear({ topics, run, html, draft }) {
+  if (draft) document.dispatchEvent(new CustomEvent("live:draft", { detail: draft }));
   if (html) {
     showRow(html, run);
     newerRows.set(run, html);
