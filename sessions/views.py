@@ -68,10 +68,9 @@ def history(request: Request, workspace: str) -> HttpResponse:
 def change_people(request: Request, session: UUID, change: Callable[..., None]) -> HttpResponse:
     found = get_session(request.actor, session)
     change(actor=request.actor, session=found, **chosen(PersonForm(request.POST)))
-    still_shows = Session.objects.visible_to(request.actor).filter(pk=session).exists()
-    return (
-        back(request, default=found.get_absolute_url()) if still_shows else redirect(found.project)
-    )
+    if not Session.objects.visible_to(request.actor).filter(pk=session).exists():
+        return redirect(found.project)
+    return back(request, default=found.get_absolute_url())
 
 
 @require_POST

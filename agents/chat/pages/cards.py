@@ -60,8 +60,6 @@ def _changes(actor: Actor, session: Session, *, then: Q) -> list[Card]:
     waiting = [change for change in changes if change.status == NoteChange.Status.WAITING]
     proposals = {each.change.pk: each for each in proposals_of(actor, waiting)}
     return [
-        Card(
-            id=f"change-{each.pk}", at=each.created_at, change=each, proposal=proposals.get(each.pk)
-        )
-        for each in changes
+        Card(id=f"change-{one.pk}", at=one.created_at, change=one, proposal=proposals.get(one.pk))
+        for one in changes
     ]

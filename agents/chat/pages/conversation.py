@@ -54,9 +54,7 @@ def _page(request: Request, session: Session, **answer: Any) -> HttpResponse:
     add_usage(actor, [session], by="session_id")
     runs = session.runs.for_display()
     run = runs.chats().select_related("job", "briefing").first()
-    participants = [
-        seat.user for seat in session.participants.select_related("user").order_by("pk")
-    ]
+    seats = session.participants.select_related("user").order_by("pk")
     context = {
         "project": project,
         "workspace": project.workspace,
@@ -83,6 +81,5 @@ def _of_run(actor: Actor, run: Run | None) -> dict[str, Any]:
         "requests": requests,
         "may_speak": may_speak,
         "models": offered if len(offered) > 1 and not run.session.is_archived else [],
-        "is_idle": is_idle
-        and not run.carried.filter(delivered_at=None, is_correction=False).exists(),
+        "is_idle": run.takes_messages and run.waiting and not (requests or mail.exists()),
     }

@@ -105,9 +105,8 @@ def _conversations(actor: Actor, workspace: Workspace) -> QuerySet[Session]:
     return (
         Session.objects.visible_to(actor)
         .filter(project__workspace=workspace, archived_at=None)
-        .filter(
-            Exists(chats.filter(session=OuterRef("pk"))), participants__user=require_user(actor)
-        )
+        .filter(participants__user=require_user(actor))
+        .filter(Exists(chats.filter(session=OuterRef("pk"))))
         .annotate(asks=Exists(Permission.objects.open().filter(run__session=OuterRef("pk"))))
         .select_related("project", "owner")
         .prefetch_related(Prefetch("runs", chats.under_way(), "open_chats"))

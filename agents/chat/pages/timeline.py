@@ -76,10 +76,10 @@ def _add_speakers(session: Session, items: list[Item]) -> None:
 
 
 def _sender(entry: Entry, *, run: Run | None, message: Message | None) -> str:
-    opens_a_chat = run and run.is_managed_chat and entry.key is None
-    by_agent = (message and message.by_agent) or (
-        run and opens_a_chat and not run.started_by_person
-    )
+    if run and run.is_managed_chat and entry.key is None:  # the prompt that it was started with
+        by_agent = not run.started_by_person
+    else:
+        by_agent = message is not None and message.by_agent
     return f"{entry.user}'s agent" if by_agent else str(entry.user)
 
 
