@@ -35,4 +35,5 @@ urlpatterns = [
     path("", include("agents.export.views")),
     path("", include("agents.github.views")),
     path("", include("agents.setup.views")),
+    path("", include("agents.workflows.pages.urls")),
 ]

@@ -12,6 +12,7 @@ SERVER_COMMANDS = {
     "worker": "Run background jobs and managed runs; serve starts one by itself.",
     "import_notes": "Import a zip of Markdown files into a workspace's notes.",
     "export_notes": "Export a workspace's notes as a zip of Markdown files.",
+    "run_workflow": "Start a workflow from a file; with --wait, exit 0 when it succeeds.",
     "reap_runs": "End runs that have stayed silent (for cron).",
     "purge_archives": "Archive and delete sessions as retention policies say (for cron).",
     "send_alerts": "Check budgets, and send webhook deliveries that are due (for cron).",

@@ -207,6 +207,7 @@ SPECTACULAR_SETTINGS = {
         "MemoryStatus": "memory.models.Status",
         "MemoryVerdict": ["keep", "evidence_only", "restrict", "dismiss", "stale"],
         "MessageState": "agents.models.MessageState",
+        "Progress": "agents.models.Progress",
         "PullRequestState": "sessions.models.PullRequestState",
         "ReviewVerdict": "sessions.models.ReviewVerdict",
         "RunKind": "sessions.models.RunKind",

@@ -39,4 +39,5 @@ urlpatterns = [
     path("", include("agents.export.api")),
     path("", include("agents.github.api")),
     path("", include("agents.setup.api.urls")),
+    path("", include("agents.workflows.api.urls")),
 ]

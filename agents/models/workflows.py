@@ -2,7 +2,7 @@
 
 import uuid
 from collections.abc import Mapping
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cached_property
 from graphlib import TopologicalSorter
 from typing import Self
@@ -55,6 +55,9 @@ class Workflow(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("workflow", args=[self.project.workspace.slug, self.project.slug, self.name])
 
 
 class ExecutionQuerySet(models.QuerySet["Execution"]):
@@ -128,6 +131,10 @@ class Execution(models.Model):
     def ended_at(self) -> datetime | None:
         ends = [run.ended_at for run in self.runs if run.ended_at]
         return None if self.is_under_way else max(ends, default=None)
+
+    @property
+    def elapsed(self) -> timedelta:
+        return (self.ended_at or timezone.now()) - self.started_at
 
     @cached_property
     def progress(self) -> dict[str, Progress]:

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from typing import IO
 
 from django.conf import settings
 
@@ -15,6 +16,11 @@ _NOT_PLAIN = {
 }
 # YAML would take the last three for line ends, where an editor shows none.
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff\u2028\u2029]")
+
+
+def read_enough(stream: IO[bytes]) -> bytes:
+    """All of a file that fits. Of any other, enough to pass the limit, in UTF-16 with CRLF too."""
+    return stream.read(settings.LIMITS.workflow_bytes * 4 + 8)
 
 
 def decoded(content: str | bytes) -> str:
