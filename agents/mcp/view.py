@@ -21,7 +21,6 @@ from agents.mcp.tools import tools_for
 from agents.mcp.tools.shape import Caller, Tool
 from agents.models import Run, SeenCall
 from workspaces.access import get_project
-from workspaces.actor import Actor
 from workspaces.api.endpoint import Endpoint
 from workspaces.api.errors import problems_in
 from workspaces.environment import masked_body
@@ -50,8 +49,9 @@ class Mcp(Endpoint):
         project = self._project()
         # Whatever comes this way is an agent's, even with a personal token.
         agent = replace(self.actor, agent_in=project)
-        tools = tools_for(_managed_kind(agent))
-        call = partial(_call, agent, project, tools)
+        run = get_run(agent, agent.run_id) if agent.run_id else None
+        tools = tools_for(project, run=run, in_sandbox=bool(agent.token and agent.token.in_sandbox))
+        call = partial(_call, Caller(agent, project, run), tools)
         return protocol.answer(request._request, tools=tools, call=call)
 
     def _project(self) -> Project:
@@ -62,37 +62,28 @@ class Mcp(Endpoint):
         return get_project(self.actor, workspace, slug)
 
 
-def _managed_kind(actor: Actor) -> str | None:
-    in_sandbox = actor.token is not None and actor.token.in_sandbox
-    return get_run(actor, actor.run_id).kind if in_sandbox and actor.run_id else None
-
-
-def _call(
-    actor: Actor, project: Project, tools: Mapping[str, Tool], name: str, arguments: dict[str, Any]
-) -> str:
-    checked = tools[name].arguments(data=masked_body(arguments, token=actor.token))
+def _call(caller: Caller, tools: Mapping[str, Tool], name: str, arguments: dict[str, Any]) -> str:
+    checked = tools[name].arguments(data=masked_body(arguments, token=caller.actor.token))
     if not checked.is_valid():
         raise Invalid(problems_in(checked.errors))
     try:
-        run = _run_of(actor, project, digest=call_digest(name, arguments))
-        return tools[name].act(Caller(actor, project, run), **checked.validated_data)
+        run = caller.run or _seen_by(caller, digest=call_digest(name, arguments))
+        return tools[name].act(replace(caller, run=run), **checked.validated_data)
     except (OperationalError, InternalError) as error:
         logger.error("The database failed: %s", error)
         raise Unavailable from error
 
 
-def _run_of(actor: Actor, project: Project, *, digest: str) -> Run | None:
-    """The token's run, or the attached run whose hook has just seen this same call."""
-    if actor.run_id:
-        return get_run(actor, actor.run_id)
+def _seen_by(caller: Caller, *, digest: str) -> Run | None:
+    """The attached run whose hook has just seen this same call."""
     seen = SeenCall.objects.filter(
         digest=digest,
         at__gt=timezone.now() - SEEN_CALLS_LAST,
-        run__project=project,
-        run__user=actor.user,
+        run__project=caller.project,
+        run__user=caller.actor.user,
         run__ended_at=None,
     ).last()
     if seen is None:
         return None
     seen.delete()
-    return get_run(actor, seen.run_id)
+    return get_run(caller.actor, seen.run_id)

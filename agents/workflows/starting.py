@@ -55,6 +55,8 @@ def start_workflow(
             return earlier, False
         if run:
             _require_room(locked(run))
+        elif actor.agent_in and (same := _same_under_way(actor, project, definition, values)):
+            return same, False
         is_private = private or bool(run and run.session.private)
         session = open_session(actor=actor, project=project, private=is_private)
         session.title = session.workflow = definition.name
@@ -87,6 +89,21 @@ def _require_room(run: Run) -> None:
         raise Conflict("This run has been stopped.")
     if run.executions.count() >= (most := settings.LIMITS.workflows_per_run):
         raise Conflict(f"A run starts at most {most} workflows.", code="too_many")
+
+
+def _same_under_way(
+    actor: Actor, project: Project, definition: shapes.Definition, inputs: list[Input]
+) -> Execution | None:
+    """For a tool's call that is tied to no run, and so has neither a key nor a count."""
+    own = project.executions.filter(user=actor.user, by_agent=True, started_by_run=None)
+    under_way = own.visible_to(actor).under_way().for_display()
+    wanted = definition.name, [each.value for each in inputs]
+    for execution in under_way:
+        if (execution.name, [each.value for each in execution.inputs.all()]) == wanted:
+            return execution
+    if len(under_way) >= (most := settings.LIMITS.workflows_per_run):
+        raise Conflict(f"Your agents already have {most} workflows under way.", code="too_many")
+    return None
 
 
 def _checked_inputs(

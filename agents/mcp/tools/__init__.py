@@ -1,7 +1,18 @@
 """The tools that agents get over MCP. Each is a thin caller of an action."""
 
-from agents.mcp.tools import decisions, history, managed, memories, notebook, notes, sessions
+from agents.mcp.tools import (
+    decisions,
+    history,
+    managed,
+    memories,
+    notebook,
+    notes,
+    sessions,
+    workflows,
+)
 from agents.mcp.tools.shape import Tool
+from agents.models import Run
+from workspaces.models import Project
 
 TOOLS = {
     name: tool
@@ -10,8 +21,11 @@ TOOLS = {
 }
 
 
-def tools_for(managed_kind: str | None) -> dict[str, Tool]:
-    """Everyone's, and those of a managed run's kind."""
-    return TOOLS | {
-        name: tool for name, tool in managed.TOOLS.items() if managed_kind in tool.kinds
-    }
+def tools_for(project: Project, *, run: Run | None, in_sandbox: bool) -> dict[str, Tool]:
+    """Everyone's, those for the project's workflows, and those of a managed run's kind."""
+    tools = dict(TOOLS)
+    if not (run and run.session.workflow) and project.workflows.exists():
+        tools |= workflows.TOOLS
+    if run and in_sandbox and not run.is_node:  # a node serves no fellow agent
+        tools |= {name: tool for name, tool in managed.TOOLS.items() if run.kind in tool.kinds}
+    return tools
