@@ -9,14 +9,15 @@ import shutil
 import statistics
 import tempfile
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from playwright.sync_api import sync_playwright
 
 from benchmarks.importing_server import load
-from tests.browser.conftest import PROGRAMS
+from tests.browser.conftest import PROGRAMS, set_password
 from tests.calls import WEB
 from tests.scripting import SCRIPTED
-from tests.server import PASSWORD, eventually, installation
+from tests.server import eventually, installation
 
 TURNS, CHUNKS, PAUSE_SECONDS = 5, 200, 0.03
 CHUNK = "Some **words** of a reply, at NOW. "
@@ -55,12 +56,8 @@ def main() -> None:
         run = api.post(f"{WEB}/runs", {"kind": "chat", "prompt": "Hello", "managed": True})
         program = next(filter(None, map(shutil.which, PROGRAMS)))
         page = playwright.chromium.launch(executable_path=program).new_page(base_url=server.url)
-        page.goto(links["dev"][links["dev"].index("/", len("http://")) :])
-        page.get_by_label("New password", exact=True).fill(PASSWORD)
-        page.get_by_label("New password confirmation").fill(PASSWORD)
-        page.get_by_role("button", name="Set password").click()
-        page.wait_for_url("**/fleet/")
-        page.goto(f"/chat/{run['session']}/")
+        set_password(page, urlsplit(links["dev"]).path)
+        page.goto(f"/sessions/{run['session']}/chat/")
         page.evaluate(OBSERVER)
         for _ in range(TURNS):
             eventually(lambda: api.get(f"/runs/{run['id']}")["state"] == "waiting")

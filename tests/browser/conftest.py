@@ -12,6 +12,15 @@ PROGRAMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-c
 expect.set_options(timeout=20_000)
 
 
+def set_password(page, link):
+    """With the link that `provision` printed. It signs in."""
+    page.goto(link)
+    page.get_by_label("New password", exact=True).fill(PASSWORD)
+    page.get_by_label("New password confirmation").fill(PASSWORD)
+    page.get_by_role("button", name="Set password").click()
+    page.wait_for_url("**/fleet/")
+
+
 @pytest.fixture(scope="module")
 def browser():
     program = next(filter(None, map(shutil.which, PROGRAMS)), None)
@@ -32,14 +41,9 @@ def server(browser, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def sign_in(browser, server):
-    """The owner's cookies, from the link that `provision` printed."""
+    """The owner's cookies."""
     with browser.new_context() as context:
-        page = context.new_page()
-        page.goto(server.links["owner"])
-        page.get_by_label("New password", exact=True).fill(PASSWORD)
-        page.get_by_label("New password confirmation").fill(PASSWORD)
-        page.get_by_role("button", name="Set password").click()
-        page.wait_for_url("**/fleet/")
+        set_password(context.new_page(), server.links["owner"])
         return context.storage_state()
 
 
