@@ -1,4 +1,4 @@
-"""An execution's nodes, with what one viewer may see of their cost and their memories."""
+"""What pages and the API show: a file's inputs, and a viewer's share of an execution."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -6,7 +6,10 @@ from dataclasses import dataclass
 
 from django.db.models import prefetch_related_objects
 
-from agents.models import Execution, Node
+from agents.models import Execution, Node, Workflow
+from agents.workflows.files.errors import BadFile
+from agents.workflows.files.parsing import parse
+from agents.workflows.files.shapes import Input
 from memory.models import BriefingItem, Memory, Reason, Version
 from sessions.costs import add_usage
 from workspaces.actor import Actor
@@ -18,6 +21,14 @@ class ShownNode:
     recalled: list[Version]
     memory: Memory | None  # that it wrote back
     writeback_note: str
+
+
+def inputs_of(workflow: Workflow) -> tuple[Input, ...]:
+    """Erasing a leak may break a stored file. It is still shown, and a start says what is wrong."""
+    try:
+        return parse(workflow.text).inputs
+    except BadFile:
+        return ()
 
 
 def add_costs(actor: Actor, executions: Sequence[Execution]) -> None:

@@ -5,9 +5,8 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from agents.models import Execution, Progress, Workflow
-from agents.workflows.files.parsing import parse
 from agents.workflows.files.shapes import Input
-from agents.workflows.showing import ShownNode
+from agents.workflows.showing import ShownNode, inputs_of
 from billing.serializers import TotalSerializer
 from workspaces.api.fields import Body, Count, Flag, Name, PageURL, Table, Text
 
@@ -36,7 +35,7 @@ class WorkflowSerializer(WorkflowSummarySerializer):
 
     @extend_schema_field(WorkflowInputSerializer(many=True))
     def get_inputs(self, workflow: Workflow) -> Any:
-        return WorkflowInputSerializer(parse(workflow.text).inputs, many=True).data  # type: ignore[arg-type]
+        return WorkflowInputSerializer(inputs_of(workflow), many=True).data  # type: ignore[arg-type]
 
 
 class WorkflowFileSerializer(Body):

@@ -17,9 +17,8 @@ from agents.workflows.access import (
     workflows_of,
 )
 from agents.workflows.examples import examples
-from agents.workflows.files.parsing import parse
 from agents.workflows.pages.forms import StartForm
-from agents.workflows.showing import add_costs
+from agents.workflows.showing import add_costs, inputs_of
 from agents.workflows.starting import start_workflow
 from workspaces.access import get_project
 from workspaces.paging import Page, page_of
@@ -48,7 +47,7 @@ def workflow_list(request: Request, workspace: str, project: str) -> HttpRespons
 @require_safe
 def workflow_page(request: Request, workspace: str, project: str, name: str) -> HttpResponse:
     workflow = get_workflow(request.actor, get_project(request.actor, workspace, project), name)
-    return _page(request, workflow, StartForm(inputs=parse(workflow.text).inputs))
+    return _page(request, workflow, StartForm(inputs=inputs_of(workflow)))
 
 
 @require_POST
@@ -56,7 +55,7 @@ def start(request: Request, workspace: str, project: str, name: str) -> HttpResp
     found = get_project(request.actor, workspace, project)
     workflow = get_workflow(request.actor, found, name)
     require_launcher(request.actor, found)
-    form = StartForm(posted(request), inputs=parse(workflow.text).inputs)
+    form = StartForm(posted(request), inputs=inputs_of(workflow))
     if form.is_valid():
         with refusals_on(form):
             execution, _ = start_workflow(
