@@ -13,7 +13,7 @@ from workspaces.api.fields import Body, Count, Flag, Name, PageURL, Table, Text
 
 class WorkflowInputSerializer(serializers.Serializer[Input]):
     name = serializers.CharField()
-    default = serializers.CharField()  # type: ignore[assignment]
+    default = serializers.CharField()
     required = serializers.BooleanField()  # type: ignore[assignment]
     description = serializers.CharField()
 

@@ -24,7 +24,7 @@ class _Composer(yaml.BaseLoader):
         self.size = 0
         self.sizes: dict[str, int] = {}
 
-    def compose_node(self, parent: yaml.Node | None, index: Any) -> yaml.Node | None:
+    def compose_node(self, parent: yaml.Node | None, index: Any) -> yaml.Node:
         event = self.peek_event()  # type: ignore[no-untyped-call]
         line, limits, before = event.start_mark.line + 1, settings.LIMITS, self.size
         if getattr(event, "tag", None) not in (None, "tag:yaml.org,2002:str"):

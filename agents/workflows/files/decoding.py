@@ -28,8 +28,7 @@ def decoded(content: str | bytes) -> str:
     if isinstance(content, bytes):
         _refuse_other_formats(content[:8].decode("latin-1"))
         content = _from_bytes(content)
-    text = re.sub(r"\r+\n|\r", "\n", content[: settings.LIMITS.workflow_bytes * 2 + 2])
-    text = text.lstrip("\ufeff")
+    text = re.sub(r"\r\n?", "\n", content).lstrip("\ufeff")
     _refuse_other_formats(text)
     _refuse_large(text.encode(errors="replace"))
     if control := _CONTROL.search(text):

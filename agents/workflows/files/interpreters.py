@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from pathlib import PurePosixPath
+from functools import lru_cache
 
 _SHELL = r"(?:ba|da|z|k|a)?sh"
 _INTERPRETER = re.compile(rf"{_SHELL}|python[\d.]*|node|perl|ruby|php|psql|su")
@@ -14,7 +14,7 @@ _LEADING = re.compile(
 _EVALUATORS = {"eval", "trap", "alias", "let", "ssh", "watch"}
 _COMPARISON = re.compile(r"\s-(?:eq|ne|lt|le|gt|ge|v)\s")  # bash's [[ ]] evaluates these operands
 _VALUE = "\0"
-_LOOK_BACK = 2_000  # characters of a command
+_LOOK_BACK = 1_000  # characters of a command
 
 
 def takes_as_code(*, before: str, after: str) -> bool:
@@ -26,8 +26,9 @@ def takes_as_code(*, before: str, after: str) -> bool:
         return True
     if not earlier:
         return own == _VALUE  # it would be the command itself
-    names = [PurePosixPath(word).name for word in earlier]
-    if names[0] in _EVALUATORS or (names[0] == "[[" and _COMPARISON.search(before + after)):
+    nearby = before[-_LOOK_BACK:] + after[:_LOOK_BACK]
+    names = [word.rpartition("/")[2] for word in earlier]
+    if names[0] in _EVALUATORS or (names[0] == "[[" and _COMPARISON.search(nearby)):
         return True
     for place, name in enumerate(names):
         if _INTERPRETER.fullmatch(name):
@@ -40,11 +41,12 @@ def takes_as_code(*, before: str, after: str) -> bool:
     return False
 
 
-def _words(start: str) -> list[str]:
+@lru_cache
+def _words(start: str) -> tuple[str, ...]:
     """Of a command's start, which may end inside quotes."""
     for closer in ("", '"', "'"):
         try:
-            return shlex.split(start + closer)
+            return tuple(shlex.split(start + closer))
         except ValueError:
             continue
-    return start.split()
+    return tuple(start.split())

@@ -18,6 +18,7 @@ _IN_QUOTES = ("$((", "$(", "${", "$[", "`")
 _OPENERS = {'"': _IN_QUOTES, "<<": _IN_QUOTES, "'": (), "$'": (), "`": (), "<<'": ()}
 _HEREDOC = re.compile(r"<<(-?)[ \t]*((?:[^\s;&|<>()'\"]|'[^'\n]*'|\"[^\"\n]*\")+)")
 _CASE = re.compile(r"\b(?:case(?=\s)|esac\b)")
+_DEEPEST = 16
 _PLACES = {"`": "backticks", "<<'": "a here-document with a quoted marker", "${": "${…}"}
 _PLACES |= {"$'": "$'…'", "$((": "arithmetic", "((": "arithmetic", "$[": "arithmetic"}
 
@@ -41,7 +42,8 @@ def with_variables(script: str) -> str:
 
 
 class _Scanner:
-    def __init__(self, script: str, *, opener: str = "") -> None:
+    def __init__(self, script: str, *, opener: str = "", depth: int = 0) -> None:
+        self.depth = depth  # of a here-document
         self.script = script
         self.at = 0
         self.frames = [_Frame(opener, 0)]
@@ -57,6 +59,8 @@ class _Scanner:
         return "".join(self.pieces)
 
     def _step(self) -> None:
+        if self.depth + len(self.frames) > _DEEPEST:
+            raise Misplaced("This command is nested too deeply, or a bracket is left open.", at="")
         frame = self.frames[-1]
         closer = _CLOSERS.get(frame.opener)
         openers = _OPENERS.get(frame.opener, tuple(_CLOSERS))
@@ -107,16 +111,20 @@ class _Scanner:
         body = self.script[self.at : last.start() if last else None]
         for expression in EXPRESSION.finditer(body):
             if not expression["escape"]:
+                self._check_place(expression, frames=self.frames[:-1], end=heredoc.end())
                 command = self.script[command_start : heredoc.start()]
                 self._refuse_code(expression, before=f"{command} <<", end=heredoc.end())
-        self.pieces.append(
-            _Scanner(body, opener="<<" if marker == heredoc[2] else "<<'").rewritten()
-        )
+        opener, depth = "<<" if marker == heredoc[2] else "<<'", self.depth + len(self.frames)
+        self.pieces.append(_Scanner(body, opener=opener, depth=depth).rewritten())
         self.at += len(body)
         self._copy(len(last[0]) if last else 0)
 
     def _variable(self, expression: re.Match[str]) -> str:
-        for frame in self.frames:
+        self._check_place(expression, frames=self.frames, end=expression.end())
+        return _SPELLINGS.get(self.frames[-1].opener, "${%s}") % variable_of(expression)
+
+    def _check_place(self, expression: re.Match[str], *, frames: list[_Frame], end: int) -> None:
+        for frame in frames:
             if place := _PLACES.get(frame.opener):
                 raise Misplaced(
                     f"{expression[0]} cannot be used in {place}. Pass it as an argument, "
@@ -124,8 +132,7 @@ class _Scanner:
                     at=expression[0],
                 )
             if frame.opener in ("", "$(", "("):
-                self._refuse_code(expression, before=self._command(frame), end=expression.end())
-        return _SPELLINGS.get(self.frames[-1].opener, "${%s}") % variable_of(expression)
+                self._refuse_code(expression, before=self._command(frame), end=end)
 
     def _refuse_code(self, expression: re.Match[str], *, before: str, end: int) -> None:
         if takes_as_code(before=before, after=self.script[end : self._line_end(end)]):

@@ -105,7 +105,5 @@ def test_only_members_see_the_cost(cast, member):
     claim().report(usage=[{"key": "a", "model": "m", "input": 10, "cost_usd": 0.42}])
 
     shown, hidden = member.get(path), cast.outsider.get(path)
-    assert (
-        float(shown["usage"]["cost_usd"]) == float(shown["nodes"][0]["usage"]["cost_usd"]) == 0.42
-    )
+    assert shown["usage"]["cost_usd"] == shown["nodes"][0]["usage"]["cost_usd"] == 0.42
     assert "usage" not in hidden | hidden["nodes"][0]

@@ -117,6 +117,7 @@ def test_a_value_is_never_expanded_again():
         ("make test", '"\\ud83d"', 4, "names no character"),
         ("make test", '"\\UFFFFFFFF"', 4, "names no character"),
         ("make test", "[" * 5_000, 4, "nested more than 10 deep"),
+        ("make test", "echo " + "$(" * 5_000, 4, "nested too deeply"),
         ("make test", "&loop [*loop]", 4, "aliases expanded"),
         ("make test", "x" * 100_000, 4, "100,000 bytes"),
         ("name: nightly\n", "", 1, "no `name`"),

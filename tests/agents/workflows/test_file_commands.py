@@ -67,6 +67,7 @@ def test_a_value_arrives_whole_and_is_never_run(script, printed, tmp_path):
         "echo @ | sh",
         "sh <<EOF\necho @\nEOF",
         "cat <<'EOF'\n@\nEOF",
+        'eval "$(cat <<EOF\n@\nEOF\n)"',
         "echo $((@ + 1))",
         "[[ @ -gt 1 ]]",
         "echo `echo @`",
