@@ -4,7 +4,6 @@ A seed enters a briefing unreviewed, so it only points at its subject and says h
 """
 
 import json
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.urls import reverse
@@ -20,9 +19,15 @@ class Subject:
     label: str  # for people; the agent is not told it
     url: str
     seed: str
-    projects: Sequence[Project]  # those from which a run can read it
+    project_id: int | None
+    client_key: str = ""
     reads: PullRequest | None = None
     agent: Agent | None = None  # who is sure to be able to read it
+
+    def is_readable_from(self, project: Project) -> bool:
+        """A run's token reaches nothing of another project, or of another client."""
+        client = project.client.strip().casefold()
+        return self.project_id in (None, project.pk) and self.client_key in ("", client)
 
 
 def about_session(session: Session) -> Subject:
@@ -34,7 +39,7 @@ def about_session(session: Session) -> Subject:
         seed=f"The session {session.pk} of this project, whose last entry has the seq "
         f"{session.entry_count}. Before you answer, read it with the tool "
         "`recall_session_excerpt`, from seq 1 on. `recall_sessions` finds words in it.",
-        projects=[session.project],
+        project_id=session.project_id,
     )
 
 
@@ -50,22 +55,18 @@ def about_pull_request(pull: PullRequest) -> Subject:
         url=reverse("pull-request", args=[project.workspace.slug, project.slug, pull.number]),
         seed=f"Pull request {pull} of this project. {code} The tool `recall_sessions` searches "
         "the sessions that worked on it, by the names of the files that it changes.",
-        projects=[project],
+        project_id=project.pk,
         reads=pull if is_cloned else None,
     )
 
 
-def about_note(note: Note, *, among: Sequence[Project]) -> Subject:
+def about_note(note: Note) -> Subject:
     path = json.dumps(note.path, ensure_ascii=False)
     return Subject(
         label=f"Note: {note.path}",
         url=note.get_absolute_url(),
         seed=f"The note at the path {path}. Before you answer, read it with the tool `read_note`.",
-        projects=[
-            project
-            for project in among
-            if note.project_id in (None, project.pk)
-            and note.client_key in ("", project.client.strip().casefold())
-        ],
+        project_id=note.project_id,
+        client_key=note.client_key,
         agent=note.agent,
     )

@@ -66,7 +66,9 @@ def change_model(*, actor: Actor, run: Run, model: str) -> Run:
     require_workspace_role(actor, run.project.workspace, WorkspaceRole.MEMBER)
     run = locked(run)
     require_active(run.session)
-    if not run.is_managed_chat or model not in run.job.offered_models:
+    if not run.is_managed_chat:
+        raise Conflict("Only a managed chat can change its model.", code="not_a_chat")
+    if model not in run.job.offered_models:
         raise Invalid("This run's agent does not offer that model.", field="model")
     if not run.is_under_way:
         run = chat_under_way(run.session) or queue_chat(actor, run.session, model=model)

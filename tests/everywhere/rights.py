@@ -21,6 +21,7 @@ class Right(Flag):
     EDITOR = auto()  # a person, or a run of the lead
     NAMED_AGENT = auto()  # a run of one
     CONTROL = auto()  # a run's token has it over its own run only
+    STARTER = auto()  # no run's token
     NEVER = auto()  # nobody has it
 
 
@@ -93,7 +94,7 @@ class Thing:
 def _held_anywhere(caller):
     held = NOTHING if caller == "anonymous" else Right.SIGNED_IN
     held |= NOTHING if caller in TOKENS else Right.PERSON | Right.EDITOR
-    return held | (Right.NAMED_AGENT if caller == "run" else Right.CONTROL)
+    return held | (Right.NAMED_AGENT if caller == "run" else Right.CONTROL | Right.STARTER)
 
 
 @cache

@@ -59,7 +59,7 @@ def test_the_table_knows_every_tool_of_a_sandbox(world):
 
 def test_a_sandbox_neither_reports_nor_starts_nor_acts_as_a_person(world):
     own = world.named("acme").ids | world.named("acme/docs").ids | world.named("managed run").ids
-    own_run = ("/messages", "/stop")
+    own_run = ("/messages", "/stop", "/end")
 
     with nothing_stored():
         for route in API:

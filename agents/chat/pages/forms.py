@@ -1,5 +1,4 @@
 from collections.abc import Sequence
-from typing import Any
 
 from django import forms
 from django.conf import settings
@@ -34,11 +33,8 @@ class StartForm(OnceForm):
     agent = forms.CharField(required=False, widget=forms.Select({"aria-label": "Agent"}))
     shared = forms.BooleanField(required=False, widget=forms.CheckboxInput({"role": "switch"}))
 
-    def offer(
-        self, *, projects: Sequence[Project], agents: Sequence[Agent], makes_default: bool
-    ) -> None:
-        places: list[Any] = [("", "General")] if makes_default else []
-        places += [(p.slug, f"{p.name} (public)" if p.public else p.name) for p in projects]
+    def offer(self, *, projects: Sequence[Project], agents: Sequence[Agent]) -> None:
+        places = [(p.slug, f"{p.name} (public)" if p.public else p.name) for p in projects]
         self.fields["project"].widget.choices = places
         self.fields["agent"].widget.choices = [(agent.name, agent.name) for agent in agents]
 

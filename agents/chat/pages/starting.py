@@ -25,19 +25,17 @@ from workspaces.web.request import Request
 def chats(request: Request, workspace: str) -> HttpResponse:
     actor = request.actor
     found = get_workspace(actor, workspace)
+    subject = _subject(actor, found, request.GET)
     writable = found.projects.visible_to(actor, role=ProjectRole.WRITE)
     projects = list(writable.order_by("-is_default", "slug"))
-    subject = _subject(actor, found, request.GET, projects=projects)
-    if subject:
-        projects = [project for project in projects if project in subject.projects]
-    makes_default = actor.is_member(found.pk) and not (
-        subject or found.projects.filter(is_default=True).exists()
-    )
+    if actor.is_member(found.pk) and not found.projects.filter(is_default=True).exists():
+        projects.insert(0, Project(name="General"))  # which the first conversation in it makes
+    projects = [each for each in projects if not subject or subject.is_readable_from(each)]
     agents = list(found.agents.startable().order_by("-is_lead", "name"))
 
     initial = {"project": request.GET.get("project"), "agent": subject and subject.agent}
     form = StartForm(posted(request), initial=initial)
-    form.offer(projects=projects, agents=agents, makes_default=makes_default)
+    form.offer(projects=projects, agents=agents)
     if form.is_valid():
         with refusals_on(form):
             run = _start(actor, found, subject=subject, **form.cleaned_data)
@@ -46,16 +44,14 @@ def chats(request: Request, workspace: str) -> HttpResponse:
         "workspace": found,
         "form": form,
         "subject": subject,
-        "has_a_project": bool(projects or makes_default),
+        "has_a_project": bool(projects),
         "has_an_agent": bool(agents),
         "page": page_of(_conversations(actor, found), request.GET, size=30),
     }
     return render(request, "chat/start.html", context)
 
 
-def _subject(
-    actor: Actor, workspace: Workspace, query: QueryDict, *, projects: list[Project]
-) -> seeds.Subject | None:
+def _subject(actor: Actor, workspace: Workspace, query: QueryDict) -> seeds.Subject | None:
     asked = chosen(SubjectForm(query))
     if asked["session"]:
         sessions = Session.objects.visible_to(actor).filter(project__workspace=workspace)
@@ -64,7 +60,7 @@ def _subject(
         project = get_project(actor, workspace.slug, asked["project"])
         return seeds.about_pull_request(one(project.pull_requests.all(), number=asked["pull"]))
     if asked["note"]:
-        return seeds.about_note(get_note(actor, workspace, asked["note"]), among=projects)
+        return seeds.about_note(get_note(actor, workspace, asked["note"]))
     return None
 
 
@@ -84,7 +80,7 @@ def _start(
         place = get_project(actor, workspace.slug, project)
     else:
         place = default_project(actor=actor, workspace=workspace)
-    if subject and place not in subject.projects:
+    if subject and not subject.is_readable_from(place):
         raise Invalid("An agent in that project could not read what you ask about.")
     run, _ = start_managed_run(
         actor=actor,

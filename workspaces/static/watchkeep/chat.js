@@ -6,11 +6,12 @@ const NEAR_PX = 48;
 const [composer, field, timeline, drafts, answer, toLatest] = [
   "composer", "text", "timeline", "draft", "answer", "to-latest",
 ].map((id) => document.getElementById(id));
-const hasKeyboard = matchMedia("(hover: hover)").matches;
+const hasKeyboard = !matchMedia("(pointer: coarse)").matches;
 
-// Enter sends. It is also how an input method takes a word, which Safari tells only by 229.
+// Enter sends, except on a phone, which has no other way to break a line. It is also how an
+// input method takes a word, which Safari tells only by 229.
 field?.addEventListener("keydown", (event) => {
-  const isPlain = !(event.shiftKey || event.altKey || event.ctrlKey || event.metaKey);
+  const isPlain = hasKeyboard && !(event.shiftKey || event.altKey || event.ctrlKey || event.metaKey);
   if (event.key !== "Enter" || !isPlain || event.isComposing || event.keyCode === 229) return;
   event.preventDefault();
   if (field.value.trim()) composer.requestSubmit();
