@@ -56,9 +56,9 @@ def _has_its_turn(run: Run) -> bool:
     busy = at_work.filter(project__workspace=run.project.workspace_id)
     if busy.exclude(request__is_handoff=False).count() >= settings.LIMITS.runs_per_workspace:
         return False
+    if run.is_node:  # it shares no branch, so nothing is in its way
+        return True
     ahead = at_work | Run.objects.queued().filter(started_at__lt=run.started_at)
-    if run.is_node:  # nodes push nothing, so they cannot be in each other's way
-        ahead = ahead.filter(node=None)
     merging = ahead.filter(kind=RunKind.QUEUE, project=run.project_id)
     return not (ahead.beside(run).exists() or (run.kind == RunKind.QUEUE and merging.exists()))
 

@@ -1,5 +1,6 @@
 """Queues each node of an execution once all that it needs is done."""
 
+from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
@@ -14,6 +15,7 @@ from sessions.models import RunKind
 from workspaces.actor import SYSTEM, Actor
 from workspaces.errors import Conflict, Refusal
 from workspaces.models import Agent
+from workspaces.validation import checked_text
 
 
 def follow_node(node: Node, run: Run) -> None:
@@ -40,20 +42,22 @@ def _attempt(node: Node) -> Run:
     execution = node.execution
     actor = Actor(execution.user, agent_in=execution.project)
     kind = RunKind.CHECKS if node.command else RunKind.ANSWER
-    prompt = node.command or prompt_of(node)
+    prompt, limit = node.command or prompt_of(node), settings.LIMITS.entry_chars
     try:
         with transaction.atomic():
             return queue_run(
                 actor,
                 execution.session,
                 kind=kind,
-                prompt=prompt,
+                prompt=checked_text(
+                    prompt, what="command" if node.command else "prompt", limit=limit
+                ),
                 agent=_agent_of(node),
                 for_node=True,
                 search=_search_of(node),
             )
     except Refusal as refusal:
-        return _refused(actor, execution, kind=kind, prompt=prompt, reason=refusal.message)
+        return _refused(actor, execution, kind=kind, prompt=prompt[:limit], reason=refusal.message)
 
 
 def _agent_of(node: Node) -> Agent | None:

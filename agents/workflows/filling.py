@@ -36,7 +36,7 @@ def prompt_of(node: Node) -> str:
         name: _as_data(f"The output of the node {name}", output, room=room)
         for name, output in _outputs(node).items()
     }
-    return fill_in(node.prompt, inputs=inputs, outputs=outputs).strip()[:limit]
+    return fill_in(node.prompt, inputs=inputs, outputs=outputs).strip()
 
 
 def _as_data(what: str, text: str, *, room: int) -> str:

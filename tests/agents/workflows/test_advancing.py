@@ -195,6 +195,24 @@ def test_long_outputs_share_a_prompt_and_leave_its_own_words_whole(cast):
     assert (asked.count("left out"), asked.endswith("Sum it up.")) == (5, True)
 
 
+@pytest.mark.parametrize(("length", "cause"), [(0, "is empty"), (4000, "limit is 64,000")])
+def test_a_prompt_that_its_inputs_leave_empty_or_too_long_is_not_sent(cast, length, cause):
+    file = file_of(prompt("only", "${{ inputs.word }}" * 17), inputs={"word": {"required": False}})
+
+    assert cause in node_of(start(cast, file, inputs={"word": "a" * length}), "only").reason
+
+
+def test_a_retry_does_not_wait_for_a_conversation_about_the_failure(cast, desk):
+    execution = start(cast, file_of(command("only")))
+    finish(status="failed")
+    desk.start("chat", session=str(execution.session_id), prompt="Why did it fail?")
+    claim()
+    retry_execution(actor=cast.member.actor, execution=execution)
+    finish()
+
+    assert statuses(execution) == ("done", "done")
+
+
 def test_a_node_leads_to_no_run_on_a_pull_request_that_its_session_gets(cast, desk):
     desk.set(checks=["true"])
     desk.existing_pull({"a": "b"})
