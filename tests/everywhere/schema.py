@@ -5,7 +5,7 @@ from functools import cache
 
 from drf_spectacular.generators import SchemaGenerator
 
-from agents.mcp.tools import TOOLS, managed
+from agents.mcp.tools import TOOLS, managed, workflows
 
 
 @cache
@@ -35,7 +35,7 @@ def query_parameters(route):
 
 def body_shape(route):
     if route.tool:
-        tool = (TOOLS | managed.TOOLS)[route.tool]
+        tool = (TOOLS | managed.TOOLS | workflows.TOOLS)[route.tool]
         return {"type": "object", "properties": tool.properties, "required": tool.required}
     body = None if route.zip else operation(route).get("requestBody")
     return body and resolved(body["content"]["application/json"]["schema"])

@@ -84,7 +84,7 @@ def test_a_wrong_argument_is_a_tool_error_that_names_it(world, route):
     with nothing_stored():
         for place, value, body in trials(route, wrong_values):
             response = world.send(route, body=body)
-            if value == "a\ud800b":  # the SDK may turn this away before any tool sees it
+            if value in ("a\ud800b", {"a\ud800b": {}}):  # the SDK may turn these away itself
                 assert "error" in response.json() or tool_error(response), place
             else:
                 assert place in (tool_error(response) or ""), (place, value)

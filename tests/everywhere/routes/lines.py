@@ -31,6 +31,7 @@ class Route:
     makes_child: bool = False  # a child that is not there yet is made
     zip: bytes = b""  # sent as a form's file, or to the API as the whole body
     tool: str = ""  # of MCP; the body is its arguments
+    succeeds_on: str = ""  # the name of a thing, where the first would answer with a conflict
     sandbox: str = ""  # the caller that alone is offered this tool
 
     def __str__(self):
@@ -57,7 +58,8 @@ class Route:
 
     @property
     def only_reads(self):
-        return self.method == "GET" or self.tool.startswith(("recall", "get_", "search", "read"))
+        reading = ("recall", "get_", "search", "read", "list_")
+        return self.method == "GET" or self.tool.startswith(reading)
 
     @property
     def callers(self):
@@ -74,7 +76,7 @@ def api(method, path, needs, *, hides=False, makes_child=False, **body):
     return Route(method, f"/api/v1{path}", needs, body, query, hides=hides, makes_child=makes_child)
 
 
-def tool(name, needs, *, inert=False, **arguments):
+def tool(name, needs, /, *, inert=False, **arguments):
     path = "/mcp?project={project}"
     return Route("POST", path, needs | SIGNED_IN, arguments, inert=inert, tool=name)
 
