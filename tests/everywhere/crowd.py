@@ -13,6 +13,7 @@ from tests.everywhere.crowd_of_history import add_history
 from tests.everywhere.crowd_of_knowledge import add_knowledge
 from tests.everywhere.crowd_of_notes import add_notes
 from tests.everywhere.crowd_of_work import add_work
+from tests.everywhere.executions import add_to_crowd
 from workspaces.actions.invitations import invite_collaborator
 from workspaces.actions.tokens import create_token
 from workspaces.actor import SYSTEM
@@ -31,11 +32,13 @@ def add_rows(world, numbers):
         _add_run(n, _add_session(n, project, user), user, agent)
         _add_machine(n, _add_run(n, first_run.session, user, agent), in_web)
         _add_progress(100 + n, first_run, user)
+        first_run.permissions.create(title=f"Call {n}", options=[], answered_by=user)
         add_knowledge(world, n, run=in_web, project=project, given_to=first_run)
         archive = _add_session(100 + n, cast.web, user, archived_at=timezone.now(), assignee=user)
         add_history(world, n, run=in_web, archive=archive, first_session=first_run.session)
         add_work(world, n, run=in_web, first_run=first_run)
         add_notes(world, n, run=in_web, project=project)
+        add_to_crowd(world, n, run=in_web)
 
 
 def _add_member_and_project(cast, n):

@@ -4,7 +4,7 @@ from itertools import product
 from unittest.mock import patch
 
 import pytest
-from django.db import connection
+from django.db import connection, reset_queries
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
@@ -28,6 +28,7 @@ def measure(world):
             things.append(world.named("managed run"))
         for thing, caller in product(things, CALLERS):
             if caller in route.callers and thing.allows(caller, route.needs):
+                reset_queries()  # the log holds 9,000, and counts as empty once it is full
                 with CaptureQueriesContext(connection) as queries:
                     response = world.call(caller, route, thing.ids)
                 found.setdefault(str(route), {})[caller, thing.name] = (len(queries), response)

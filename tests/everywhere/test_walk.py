@@ -30,6 +30,8 @@ SHOWCASES = [
     "GET /api/v1/repos/{project}/repository",
     "GET /api/v1/repos/{project}/pulls/{pull}/reviews",
     "GET /api/v1/runs/{run}/plan",
+    "GET /api/v1/runs/{run}/permissions",
+    "GET /executions/{execution}/",
     "GET /p/{project}/tasks/{task}/",
     "GET /p/{project}/pulls/{pull}/",
     "GET /p/{project}/secrets/",

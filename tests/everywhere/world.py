@@ -7,7 +7,7 @@ from functools import partial
 from django.conf import settings
 
 from tests.connector_calls import attach
-from tests.everywhere import history, knowledge, managed, notes
+from tests.everywhere import chats, executions, history, knowledge, managed, notes, workflows
 from tests.everywhere.calling import Caller
 from tests.everywhere.rights import NOTHING, Right, Thing, mark
 from tests.everywhere.routes.history import WORD
@@ -47,16 +47,19 @@ class World:
         notes.add_notes(self)
         history.add_budgets()
         managed.add_what_runs_need(self)
+        workflows.add_workflows(self)
         self._add_runs()
         knowledge.add_what_came_of_runs(self)
         history.add_what_became_of_runs(self)
         managed.add_what_came_of_runs(self)
+        chats.add_what_came_of_runs(self)
+        executions.add_executions(self)
         self._add_credentials()
         self._add_codes()
 
     def first(self, route):
         """What the route is about, for tests that need just one: acme, web, or a thing in web."""
-        return self.subjects_of(route)[0]
+        return self.named(route.succeeds_on) if route.succeeds_on else self.subjects_of(route)[0]
 
     def subjects_of(self, route):
         return self.things[route.names[0]] if route.names else [Thing("the server")]
@@ -171,6 +174,7 @@ class World:
         self._add_run(
             "private managed run", "acme/docs", "member", managed=True, kind="plan", private=True
         )
+        self._add_run(chats.CHAT, "acme/docs", "member", managed=True, kind="chat")
 
     def _add_run(self, name, place, owner, *, stopped=False, seen_with=NOTHING, **fields):
         person, text = getattr(self.cast, owner), mark(name)

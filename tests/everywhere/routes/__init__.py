@@ -2,6 +2,7 @@
 
 from tests.everywhere.routes import (
     agents,
+    chat,
     data,
     history,
     knowledge,
@@ -12,6 +13,8 @@ from tests.everywhere.routes import (
     notes,
     spend,
     vaults,
+    workflow_tools,
+    workflows,
     workspaces,
 )
 from tests.everywhere.routes.lines import SEE, api
@@ -20,10 +23,13 @@ API = agents.API + memories.API + knowledge.API + data.API + history.API + spend
 API += managed.API + notes.API
 API_REFERENCE = [api("GET", "/schema", SEE), api("GET", "/docs", SEE)]
 TOOLS = memories.TOOLS + knowledge.TOOLS + agents.TOOLS + history.TOOLS + notes.TOOLS
+TOOLS += workflow_tools.TOOLS
 PAGES = workspaces.PAGES + agents.PAGES + memories.PAGES + knowledge.PAGES + data.PAGES
 PAGES += history.PAGES + spend.PAGES + managed.PAGES + notes.PAGES + note_pages.PAGES
 API, PAGES = API + vaults.API, PAGES + vaults.PAGES
 PAGES += note_graph.PAGES
+API, PAGES = API + chat.API, PAGES + chat.PAGES
+API, PAGES = API + workflows.API, PAGES + workflows.PAGES
 SOCKETS = agents.SOCKETS
 SANDBOX_TOOLS, WEBHOOK = managed.SANDBOX_TOOLS, managed.WEBHOOK
 
@@ -33,10 +39,10 @@ _NO_UUID = "00000000-0000-4000-8000-000000000000"
 MISSING = {
     "workspace": "nowhere",
     **dict.fromkeys(["project", "repository"], "acme/nothing"),
-    **dict.fromkeys(["link", "code", "device_code", "task", "variable"], "unknown"),
+    **dict.fromkeys(["link", "code", "device_code", "task", "variable", "workflow"], "unknown"),
     **dict.fromkeys(["note", "notebook", "folder"], "Unknown"),
-    **dict.fromkeys(["run", "session", "memory", "decision", "change"], _NO_UUID),
-    **dict.fromkeys(["token", "invitation", "machine", "connection"], _NO_UUID),
+    **dict.fromkeys(["run", "session", "memory", "decision", "change", "execution"], _NO_UUID),
+    **dict.fromkeys(["token", "invitation", "machine", "connection", "permission"], _NO_UUID),
     **dict.fromkeys(["member", "agent", "grant", "user", "pull", "seq"], 2_000_000_000),
     **dict.fromkeys(["key", "alert", "secret", "account", "proposal"], 2_000_000_000),
 }
