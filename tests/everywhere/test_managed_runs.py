@@ -17,6 +17,7 @@ from tests.everywhere.database import all_rows, nothing_stored
 from tests.everywhere.managed import start
 from tests.everywhere.rights import PEOPLE, TOKENS, Right, mark
 from tests.everywhere.routes import API, MISSING, SANDBOX_TOOLS, TOOLS, WEBHOOK, route_at
+from tests.everywhere.routes.chat import CHAT
 from tests.everywhere.values import BROKEN_BODIES, MALFORMED_IDS
 from tests.github import signature
 
@@ -87,6 +88,9 @@ def test_a_private_run_changes_no_task_or_pull_request_for_others(world):
             for caller in ("admin", "outsider")
         }
 
+    # So that the new run has a place, and is the one that is claimed.
+    world.runs[CHAT].report(status="done")
+    Run.objects.queued().update(status="stopped", ended_at=timezone.now())
     member, ids = world.cast.member, world.named("acme/web").ids
     about = {"private": True, "prompt": "Go", "task": ids["task"], "pull_request": ids["pull"]}
     with time_machine.travel(timezone.now(), tick=False):

@@ -13,7 +13,7 @@ from sessions.reading import Block, blocks_of
 from sessions.transcripts.tool_calls import ToolCall, describe_call
 from workspaces.actor import Actor
 
-STRETCH = 100  # entries
+STRETCH = 50  # entries; each change renders up to two stretches again
 
 
 @dataclass(kw_only=True)

@@ -165,14 +165,14 @@ def test_a_long_conversation_shows_its_end_and_pages_back(team):
     chat = Chat(team.member)
     chat.tools.call("remember", text="An early thought.")
     for _ in range(4):
-        chat.reply(*["Words"] * 80)
+        chat.reply(*["Words"] * 40)
 
     pages = [team.member.read(chat.page)]
     while earlier := re.search(r'href="(\S+)">Earlier messages', pages[0]):
         pages.insert(0, team.member.read(chat.page + earlier[1]))
 
     assert ["An early thought" in page for page in pages] == [True, False, False]
-    assert re.findall(r'id="e(\d+)"', "".join(pages)) == [str(seq) for seq in range(1, 322)]
+    assert re.findall(r'id="e(\d+)"', "".join(pages)) == [str(seq) for seq in range(1, 162)]
 
 
 def test_more_turns_take_no_more_queries(team):
