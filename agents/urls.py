@@ -31,7 +31,9 @@ urlpatterns = [
     *work.pages,
     path("sessions/<uuid:session>/", sessions.session_page, name="session"),
     path("memories/<uuid:memory>/", memories.memory_page, name="memory"),
+    path("", include("agents.chat.pages.urls")),
     path("", include("agents.export.views")),
     path("", include("agents.github.views")),
     path("", include("agents.setup.views")),
+    path("", include("agents.workflows.pages.urls")),
 ]

@@ -44,6 +44,21 @@ class Limits:
     revisions: int = 20  # the most that a project may allow
     test_seconds: int = 60  # of an agent's Test
 
+    chat_idle_seconds: int = 600  # without a message, or an answer to a request for permission
+    seed_chars: int = 2_000
+    resumed_chars: int = 40_000  # of the transcript, for an agent without its own saved session
+    saved_session_bytes: int = 10 * 1024 * 1024  # compressed
+    saved_session_days: int = 30
+
+    workflow_bytes: int = 100_000  # of a file, and as many characters with its aliases expanded
+    workflow_depth: int = 10
+    workflow_nodes: int = 50
+    workflow_inputs: int = 20
+    workflow_recalled: int = 50  # memories, for one node
+    workflow_input_chars: int = 4_000
+    workflows_per_project: int = 100
+    workflows_per_run: int = 3  # that its agent may start
+
     memory_chars: int = 1_000
     memories_per_scope: int = 500
     briefing_memory_chars: int = 6_000

@@ -34,8 +34,10 @@ urlpatterns = [
     path("runs/<str:id>/stop", control.Stop.as_view(), name="api-stop"),
     path("runs/<str:id>/messages", control.Messages.as_view(), name="api-messages"),
     path("", include("agents.api.data")),
+    path("", include("agents.chat.api")),
     path("", include("agents.retention.api")),
     path("", include("agents.export.api")),
     path("", include("agents.github.api")),
     path("", include("agents.setup.api.urls")),
+    path("", include("agents.workflows.api.urls")),
 ]

@@ -56,6 +56,8 @@ def _has_its_turn(run: Run) -> bool:
     busy = at_work.filter(project__workspace=run.project.workspace_id)
     if busy.exclude(request__is_handoff=False).count() >= settings.LIMITS.runs_per_workspace:
         return False
+    if run.is_node:  # it shares no branch, so nothing is in its way
+        return True
     ahead = at_work | Run.objects.queued().filter(started_at__lt=run.started_at)
     merging = ahead.filter(kind=RunKind.QUEUE, project=run.project_id)
     return not (ahead.beside(run).exists() or (run.kind == RunKind.QUEUE and merging.exists()))
@@ -107,12 +109,13 @@ def fail_abandoned(*, actor: Actor, run: Run) -> bool:
 
 @transaction.atomic
 def fail_run(*, actor: Actor, run: Run, reason: str) -> None:
-    """For a run that can no longer be reported."""
+    """For a run that can no longer be reported. A chat between two turns has lost nothing."""
     require_system(actor)
     run = lifecycle.locked(run)
     if run.is_under_way:
-        run.reason = reason
-        lifecycle.end(actor, run, status=Status.FAILED, at=timezone.now())
+        is_whole = Run.objects.between_turns().filter(pk=run.pk).exists()
+        run.reason, status = ("", Status.DONE) if is_whole else (reason, Status.FAILED)
+        lifecycle.end(actor, run, status=status, at=timezone.now())
         run.save(update_fields=lifecycle.CHANGING_FIELDS)
         follow(run)
         live.announce_change(run)

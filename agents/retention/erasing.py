@@ -9,8 +9,24 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from agents.models import AgentRequest, Check, Diff, Job, Message, ProposedTask, Question, Run, Step
-from memory.models import Decision, Evidence, Memory, Note, NoteVersion
+from agents.models import (
+    AgentRequest,
+    Check,
+    Diff,
+    Execution,
+    Input,
+    Job,
+    Message,
+    Node,
+    Permission,
+    ProposedTask,
+    Question,
+    Run,
+    SavedSession,
+    Step,
+    Workflow,
+)
+from memory.models import Briefing, Decision, Evidence, Memory, Note, NoteVersion
 from memory.notes.scrubbing import store_erased
 from sessions import live
 from sessions.models import Entry, PullRequest, Review, Session, Task
@@ -46,6 +62,8 @@ def erase_text(*, actor: Actor, workspace: Workspace, text: str, dry_run: bool =
     forms = _forms_of(text)
     if not dry_run:
         journal.record(actor, "text.erased", workspace, workspace_id=workspace.pk)
+        # They cannot be searched. Their conversations go on from the transcripts.
+        SavedSession.objects.filter(session__project__workspace=workspace).delete()
 
     erased = Erased()
     for project in workspace.projects.select_related("workspace"):
@@ -71,6 +89,7 @@ def _forms_of(text: str) -> set[str]:
 def _places(project: Project) -> list[tuple[QuerySet[Any], tuple[str, ...], str]]:
     """Rows, their fields of text, and the way to their session."""
     described = ("title", "description")
+    of_a_node = ("command", "prompt", "recall_query", "writeback_text", "output")
     return [
         (Entry.objects.filter(session__project=project), ("text", "tool", "commit"), "session"),
         (Session.objects.filter(project=project), ("title", "first_prompt"), "pk"),
@@ -80,6 +99,12 @@ def _places(project: Project) -> list[tuple[QuerySet[Any], tuple[str, ...], str]
         (AgentRequest.objects.filter(run__project=project), ("answer",), "run__session"),
         (Question.objects.filter(asker__project=project), ("text",), "asker__session"),
         (ProposedTask.objects.filter(run__project=project), described, "run__session"),
+        (Permission.objects.filter(run__project=project), ("title",), "run__session"),
+        (Execution.objects.filter(project=project), ("text",), "session"),
+        (Input.objects.filter(execution__project=project), ("value",), "execution__session"),
+        (Node.objects.filter(execution__project=project), of_a_node, "execution__session"),
+        (Workflow.objects.filter(project=project), ("text", "description"), ""),
+        (Briefing.objects.filter(session__project=project), ("seed",), "session"),
         (Step.objects.filter(run__project=project), ("text",), "run__session"),
         (Message.objects.filter(session__project=project), ("text",), "session"),
         (Memory.objects.filter(session__project=project), ("text",), "session"),

@@ -136,6 +136,7 @@ class Session(models.Model):
     entry_count = models.PositiveIntegerField(default=0)  # also the last entry's seq
     tool_calls = models.PositiveIntegerField(default=0)
     run_kinds = models.CharField(max_length=100, blank=True)  # separated by spaces
+    workflow = models.CharField(max_length=100, blank=True)  # the name of the one that opened it
 
     usage: Total | None = None  # for members: see `add_usage`
 
@@ -170,6 +171,11 @@ class Session(models.Model):
     @property
     def kinds(self) -> list[str]:
         return self.run_kinds.split()
+
+    @property
+    def is_conversation(self) -> bool:
+        """Several people may speak in one, so its prompts name their senders."""
+        return RunKind.CHAT in self.kinds
 
     @property
     def outcome(self) -> Outcome:
