@@ -196,6 +196,7 @@ SPECTACULAR_SETTINGS = {
     "SERVE_INCLUDE_SCHEMA": False,
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "filter": True},
     "ENUM_NAME_OVERRIDES": {
         "AgentHarness": "agents.setup.api.agents.HARNESSES",
         "DecisionOpening": ["proposed", "accepted"],

@@ -3,10 +3,11 @@
 from contextlib import suppress
 
 from django.db import transaction
+from django.utils import timezone
 
 from agents import live
 from agents.access import require_control, require_messenger, require_starter
-from agents.actions.lifecycle import call_off, locked
+from agents.actions.lifecycle import CHANGING_FIELDS, end, locked
 from agents.actions.messages import send_message
 from agents.chat.queueing import queue_chat
 from agents.chat.transcript import enter
@@ -49,13 +50,17 @@ def say(*, actor: Actor, session: Session, text: str) -> Message:
 
 @transaction.atomic
 def end_chat(*, actor: Actor, run: Run) -> None:
-    """Release its sandbox. Unlike Stop, this leaves nothing that needs a person."""
+    """Between turns all is saved, so it is done. Its worker sees that, and closes the sandbox."""
     require_control(actor, run)
     run = locked(run)
-    idle = Run.objects.between_turns().filter(pk=run.pk)
-    if run.is_under_way and not idle.exists():
+    if not run.is_under_way:
+        return
+    has_mail = run.carried.filter(state=MessageState.QUEUED, is_correction=False).exists()
+    if has_mail or run.is_stopping or not Run.objects.between_turns().filter(pk=run.pk).exists():
         raise Conflict("The agent is at work. Stop it, or wait for its reply.", code="under_way")
-    call_off(actor, idle, reason="")
+    end(actor, run, status=Status.DONE, at=timezone.now())
+    run.save(update_fields=CHANGING_FIELDS)
+    live.announce_change(run)
 
 
 @transaction.atomic

@@ -256,4 +256,6 @@ def test_pages_pass_axe_and_fit_the_screen(page, addresses, scheme, width):
 def test_the_api_reference_draws_the_schema(page):
     page.goto("/api/v1/docs")
 
+    # So long a list is drawn only as far as it is on the screen.
+    page.get_by_placeholder("Filter by tag").fill("Runs")
     expect(page.get_by_text("Start a run", exact=True)).to_be_visible()

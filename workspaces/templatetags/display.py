@@ -3,6 +3,7 @@
 import re
 from datetime import datetime, timedelta
 from decimal import Decimal
+from functools import lru_cache
 
 from django import template
 from django.conf import settings
@@ -15,7 +16,10 @@ from workspaces.models import Project
 from workspaces.text.lines import headline
 from workspaces.text.markdown import render_markdown
 
+CACHED_CHARS = 10_000
+
 register = template.Library()
+_recently_rendered = lru_cache(maxsize=500)(render_markdown)
 
 
 @register.filter
@@ -69,7 +73,9 @@ def rounded(count: int) -> str:
 
 @register.filter
 def markdown(text: str) -> SafeString:
-    return mark_safe(render_markdown(text))  # noqa: S308  (cleaned by nh3)
+    """A live page draws the same messages again at every change."""
+    render = _recently_rendered if len(text) <= CACHED_CHARS else render_markdown
+    return mark_safe(render(text))  # noqa: S308  (cleaned by nh3)
 
 
 @register.filter

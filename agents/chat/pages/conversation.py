@@ -80,8 +80,6 @@ def _of_run(actor: Actor, run: Run | None) -> dict[str, Any]:
         "seed": seed_of(actor, run),
         "requests": requests,
         "may_speak": may_speak,
-        # End stops a run too, but leaves no flag and no reason.
-        "is_ended": run.stop_requested_at and not (run.needs_you or run.reason or run.over_budget),
         "models": offered if len(offered) > 1 and not run.session.is_archived else [],
         "is_idle": run.takes_messages and run.waiting and not (requests or mail.exists()),
     }

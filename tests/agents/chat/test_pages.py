@@ -259,9 +259,8 @@ def test_the_page_follows_the_agent_from_its_start_to_its_release(team):
     chat.report(waiting=True)
     assert state()[0] == "Waiting"
     team.member.pages.post(f"{chat.path}/end/")
-    assert state()[0] == "Ending"
-    chat.report(status="stopped")
     assert state()[0] == "Released"
+    assert Run.objects.get().status == "done"
 
 
 def test_a_failed_chat_says_why_and_its_run_points_at_the_conversation(team):
