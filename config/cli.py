@@ -10,6 +10,8 @@ SERVER_COMMANDS = {
     "provision": "Create or update workspaces, people and tokens from a TOML file.",
     "password_link": "Print a one-time link with which someone sets a new password.",
     "worker": "Run background jobs and managed runs; serve starts one by itself.",
+    "backup": "Write the whole database to one file, also while serving.",
+    "restore": "Fill an empty data folder or database from a backup.",
     "import_notes": "Import a zip of Markdown files into a workspace's notes.",
     "export_notes": "Export a workspace's notes as a zip of Markdown files.",
     "reap_runs": "End runs that have stayed silent (for cron).",

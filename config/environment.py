@@ -13,6 +13,8 @@ import environ
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
+SQLITE_FILE = "watchkeep.sqlite3"
+
 
 def whole_number(name: str, *, default: int, least: int = 1) -> int:
     value = os.environ.get(name, "").strip() or str(default)
@@ -102,7 +104,7 @@ def database(folder: Path, *, threads: int) -> dict[str, Any]:
     if not url:
         return {
             "ENGINE": "django.db.backends.sqlite3",
-            "NAME": folder / "watchkeep.sqlite3",
+            "NAME": folder / SQLITE_FILE,
             "CONN_MAX_AGE": None,  # opening one reads the whole schema
             "OPTIONS": {
                 "transaction_mode": "IMMEDIATE",

@@ -14,7 +14,7 @@ RESTART_SECONDS = 5
 GRACE_SECONDS = 5
 
 # -P keeps the current folder off the path, where another `config` may be.
-COMMAND = [sys.executable, "-P", "-c", "from config.cli import main; main()", "worker"]
+WATCHKEEP = [sys.executable, "-P", "-c", "from config.cli import main; raise SystemExit(main())"]
 
 logger = logging.getLogger(__name__)
 
@@ -39,7 +39,7 @@ def _keep_running(stopping: threading.Event, environment: dict[str, str]) -> Non
     while not stopping.is_set():
         # Its own session keeps Ctrl-C from reaching it before the server has finished.
         with subprocess.Popen(  # noqa: S603
-            [*COMMAND, "--for-serve"],
+            [*WATCHKEEP, "worker", "--for-serve"],
             stdin=subprocess.PIPE,
             env=environment,
             start_new_session=True,

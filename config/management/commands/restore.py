@@ -1,0 +1,27 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand
+
+from config.backups.files import key_check
+from config.backups.restoring import restore
+
+
+class Command(BaseCommand):
+    help = "Fill an empty data folder, or the empty database of DATABASE_URL, from a backup."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE")
+
+    def handle(self, *args: Any, file: Path, **options: Any) -> None:
+        label = restore(file)
+        self.stdout.write(f"Restored the backup of {label.made_at}.")
+        if label.key_check != key_check():
+            self.stdout.write(
+                "It was made with another secret key. Before you serve, copy that to "
+                f"{settings.DATA_DIR / 'secret_key'}. Without it, passwords and tokens still work, "
+                "but people sign in again, and stored secrets and keys have to be entered again."
+            )
