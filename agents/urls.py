@@ -1,7 +1,18 @@
 from django.urls import include, path
 
 from agents.mcp.view import Mcp
-from agents.views import alerts, approval, data, lists, machines, memories, runs, sessions, uploads
+from agents.views import (
+    alerts,
+    approval,
+    data,
+    lists,
+    machines,
+    memories,
+    preview,
+    runs,
+    sessions,
+    uploads,
+)
 from agents.work import urls as work
 
 urlpatterns = [
@@ -31,6 +42,11 @@ urlpatterns = [
     *work.pages,
     path("sessions/<uuid:session>/", sessions.session_page, name="session"),
     path("memories/<uuid:memory>/", memories.memory_page, name="memory"),
+    path(
+        "p/<str:workspace>/<str:project>/memory/preview/",
+        preview.preview_page,
+        name="project-preview",
+    ),
     path("", include("agents.chat.pages.urls")),
     path("", include("agents.export.views")),
     path("", include("agents.github.views")),

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from memory.views import changes, lists, preview, verdicts
+from memory.views import changes, lists, verdicts
 
 of_workspace = [
     path("memory/", lists.kept, name="workspace-memory"),
@@ -16,7 +16,6 @@ of_project = [
     path("review/", lists.review, name="project-review"),
     path("unused/", lists.unused, name="project-unused"),
     path("set-aside/", lists.set_aside, name="project-set-aside"),
-    path("preview/", preview.preview_page, name="project-preview"),
 ]
 
 of_memory = [

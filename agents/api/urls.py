@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from agents.api import connector, control, memories, reviews, runs
+from agents.api import connector, control, memories, preview, reviews, runs
 from agents.work import urls as work
 
 PULL = "repos/<str:workspace>/<str:project>/pulls/<int:number>"
@@ -25,6 +25,11 @@ urlpatterns = [
     path("workspaces/<str:workspace>/runs", runs.Fleet.as_view(), name="api-fleet"),
     path("memories/<str:id>/runs", memories.RunsOfMemory.as_view(), name="api-memory-runs"),
     path("memories/<str:id>/withdraw", memories.Withdraw.as_view(), name="api-withdraw"),
+    path(
+        "repos/<str:workspace>/<str:project>/briefing",
+        preview.PreviewBriefing.as_view(),
+        name="api-preview",
+    ),
     path(f"{PULL}/reviews", reviews.Reviews.as_view(), name="api-pull-reviews"),
     *work.endpoints,
     path("runs/<str:id>", runs.OneRun.as_view(), name="api-run"),

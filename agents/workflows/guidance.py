@@ -1,6 +1,7 @@
 """What a briefing says of workflows. It holds nobody's words, so it needs no review."""
 
 from sessions.models import Session
+from workspaces.models import Project
 
 GUIDANCE = (
     "This project has workflows: jobs of several steps that its team has written down, and that "
@@ -11,5 +12,9 @@ GUIDANCE = (
 )
 
 
+def guidance_in(project: Project) -> str:
+    return GUIDANCE if project.workflows.exists() else ""
+
+
 def guidance_for(session: Session) -> str:
-    return GUIDANCE if not session.workflow and session.project.workflows.exists() else ""
+    return "" if session.workflow else guidance_in(session.project)

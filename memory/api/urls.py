@@ -6,7 +6,6 @@ PROJECT, WORKSPACE = "repos/<str:workspace>/<str:project>", "workspaces/<str:wor
 
 urlpatterns = [
     path(f"{PROJECT}/memory", views.ProjectMemory.as_view(), name="api-project-memory"),
-    path(f"{PROJECT}/briefing", views.PreviewBriefing.as_view(), name="api-preview"),
     path(f"{WORKSPACE}/memory", views.WorkspaceMemory.as_view(), name="api-workspace-memory"),
     path(f"{WORKSPACE}/memory/review", views.ReviewMany.as_view(), name="api-review-many"),
     path("memories/<str:id>", views.OneMemory.as_view(), name="api-memory"),

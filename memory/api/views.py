@@ -7,7 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from memory import switches
-from memory.access import get_memories, get_memory, require_editor, require_previewer, require_write
+from memory.access import get_memories, get_memory, require_editor, require_write
 from memory.actions import changes
 from memory.actions.recall import note_recalled, searchable
 from memory.actions.remember import Remembered, remember
@@ -17,15 +17,11 @@ from memory.api.serializers import (
     MemoryQuerySerializer,
     MemorySerializer,
     NewMemorySerializer,
-    PreviewQuerySerializer,
-    PreviewSerializer,
     VerdictSerializer,
     VerdictsSerializer,
 )
 from memory.authors import add_credits
 from memory.briefings.budget import pin_warning
-from memory.briefings.choosing import Recipient
-from memory.briefings.preview import preview
 from memory.models import Memory, Origin, Status
 from memory.models.memories import RECALLABLE
 from memory.recall.searching import search
@@ -192,21 +188,3 @@ class Undo(MemoryEndpoint):
         memory = get_memory(self.actor, id)
         undo(actor=self.actor, memories=[memory])
         return Response(self.show([memory])[0])
-
-
-@extend_schema(tags=["Memory"])
-class PreviewBriefing(Endpoint):
-    @extend_schema(
-        summary="Preview a briefing, with why each item is in or out",
-        parameters=[PreviewQuerySerializer],
-        responses=PreviewSerializer,
-    )
-    def get(self, request: Request, workspace: str, project: str) -> Response:
-        found = get_project(self.actor, workspace, project)
-        require_previewer(self.actor, found)
-        query = self.read(PreviewQuerySerializer, request.query_params)
-        agent = agent_named(found.workspace, query["agent"]) if "agent" in query else None
-        recipient = Recipient(
-            actor=self.actor, project=found, agent=agent, harness=query.get("harness", "")
-        )
-        return Response(PreviewSerializer(preview(recipient, task=query.get("task", ""))).data)

@@ -6,8 +6,8 @@ from uuid import UUID
 from memory import switches
 from memory.briefings.choosing import Recipient, choose
 from memory.briefings.offers import Offer
-from memory.briefings.text import OF_MEMORY, OF_NOTES, item_text, text_of
-from memory.models import BriefingItem, Memory, Status
+from memory.briefings.text import OF_MEMORY, OF_NOTES, closing_of, item_text, text_of
+from memory.models import Briefing, BriefingItem, Memory, Status
 
 MOST_NOT_KEPT = 200
 
@@ -56,7 +56,9 @@ def preview(recipient: Recipient, *, task: str) -> Preview:
         _out(memory, memory.state.value, _why_not_kept(memory))
         for memory in not_kept[:MOST_NOT_KEPT]
     ]
-    return Preview(text_of(choice.items, left_out=choice.left_out(given=choice.items)), items)
+    left_out = choice.left_out(given=choice.items)
+    closing = closing_of(Briefing(guidance=recipient.guidance))
+    return Preview(text_of(choice.items, left_out=left_out, closing=closing), items)
 
 
 def _words_of(item: BriefingItem) -> str:

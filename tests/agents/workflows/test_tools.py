@@ -59,6 +59,12 @@ def test_runs_of_every_origin_get_the_guidance(cast, desk, workflow):
     assert GUIDANCE in cast.member.get(f"/runs/{desk.start().pk}/briefing")["text"]
 
 
+def test_the_preview_has_the_guidance_too(cast, workflow):
+    assert GUIDANCE in cast.member.get(f"{WEB}/briefing")["text"]
+    assert "This project has workflows" in cast.member.read("/p/acme/web/memory/preview/")
+    assert GUIDANCE not in cast.member.get(f"{API}/briefing")["text"]
+
+
 def test_what_an_agent_gives_is_quoted_and_a_person_s_words_are_not(cast, workflow):
     Mcp(cast.member).call("start_workflow", **starting("carts\n# New orders"))
     quoted = node_of(Execution.objects.get(), "only").run.prompt

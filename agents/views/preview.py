@@ -2,6 +2,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from agents.workflows.guidance import guidance_in
 from memory.access import require_previewer
 from memory.briefings.choosing import Recipient
 from memory.briefings.preview import preview
@@ -19,7 +20,9 @@ def preview_page(request: Request, workspace: str, project: str) -> HttpResponse
     if form.is_valid():
         with refusals_on(form):
             task = form.cleaned_data.pop("task")
-            recipient = Recipient(actor=request.actor, project=found, **form.cleaned_data)
+            recipient = Recipient(
+                actor=request.actor, project=found, guidance=guidance_in(found), **form.cleaned_data
+            )
             shown = preview(recipient, task=task)
     context = {"workspace": found.workspace, "project": found, "form": form, "preview": shown}
     return render(request, "memory/preview.html", context)
