@@ -1,13 +1,17 @@
 """The lines of a diff between two texts, in bounded time."""
 
+from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from itertools import groupby
 from typing import Literal
 
 CONTEXT_LINES = 3
 
-# Matching is cubic at worst, so larger changes are shown as one block replacing another.
+# Matching is cubic at worst. Larger changes are split at lines that occur once in each text, and
+# what is still too large is shown as one block replacing another.
 MOST_LINE_PAIRS = 200 * 200
 
 Kind = Literal["added", "removed", "context", "gap"]
@@ -24,7 +28,8 @@ class DiffLine:
 def diff_lines(*, old: str, new: str, most_pairs: int = MOST_LINE_PAIRS) -> Iterator[DiffLine]:
     """Every change with a few lines around it; a gap stands for the unchanged lines between."""
     every_run = _runs(old=_lines(old), new=_lines(new), most_pairs=most_pairs)
-    runs = [(kind, lines) for kind, lines in every_run if lines]
+    alike = groupby((run for run in every_run if run[1]), key=lambda run: run[0])
+    runs = [(kind, [line for _, lines in group for line in lines]) for kind, group in alike]
     for position, (kind, lines) in enumerate(runs):
         head = CONTEXT_LINES if position > 0 else 0
         tail = CONTEXT_LINES if position < len(runs) - 1 else 0
@@ -55,20 +60,46 @@ def _lines(text: str) -> list[str]:
 
 
 def _runs(*, old: list[str], new: list[str], most_pairs: int) -> Iterator[_Run]:
+    landmarks = _landmarks(old, new) if len(old) * len(new) > most_pairs else []
+    old_start = new_start = 0
+    for old_end, new_end in [*landmarks, (len(old), len(new))]:
+        before, was, now, after = _trimmed(old[old_start:old_end], new[new_start:new_end])
+        yield "context", before
+        if 0 < (pairs := len(was) * len(now)) <= most_pairs:
+            most_pairs -= pairs
+            yield from _matched(was, now)
+        else:
+            yield "removed", was
+            yield "added", now
+        yield "context", after + old[old_end : old_end + 1]
+        old_start, new_start = old_end + 1, new_end + 1
+
+
+def _landmarks(old: list[str], new: list[str]) -> list[tuple[int, int]]:
+    """The places of the most lines that occur once in each text, and in the same order."""
+    in_old, in_new = Counter(old), Counter(new)
+    places = {line: place for place, line in enumerate(new) if in_old[line] == in_new[line] == 1}
+    ends: list[tuple[int, int]] = []  # of the best chain of each length
+    earlier: dict[tuple[int, int], tuple[int, int] | None] = {}
+    for pair in ((place, places[line]) for place, line in enumerate(old) if line in places):
+        length = bisect_left(ends, pair[1], key=lambda end: end[1])
+        earlier[pair] = ends[length - 1] if length else None
+        ends[length : length + 1] = [pair]
+    chain = ends[-1:]
+    while chain and (previous := earlier[chain[-1]]):
+        chain.append(previous)
+    return chain[::-1]
+
+
+def _trimmed(old: list[str], new: list[str]) -> tuple[list[str], list[str], list[str], list[str]]:
+    """What both start with, the rest of each, and what both end with."""
     start = _shared_length(old, new)
     end = _shared_length(old[start:][::-1], new[start:][::-1])
-    yield "context", old[:start]
-    yield from _changed_runs(
-        old=old[start : len(old) - end], new=new[start : len(new) - end], most_pairs=most_pairs
-    )
-    yield "context", old[len(old) - end :]
+    old_end, new_end = len(old) - end, len(new) - end
+    return old[:start], old[start:old_end], new[start:new_end], old[old_end:]
 
 
-def _changed_runs(*, old: list[str], new: list[str], most_pairs: int) -> Iterator[_Run]:
-    if len(old) * len(new) > most_pairs:
-        yield "removed", old
-        yield "added", new
-        return
+def _matched(old: list[str], new: list[str]) -> Iterator[_Run]:
     matcher = SequenceMatcher(a=old, b=new, autojunk=False)
     for change, old_start, old_end, new_start, new_end in matcher.get_opcodes():
         if change == "equal":

@@ -122,10 +122,10 @@ lines = st.lists(st.sampled_from("abc"), max_size=20)
 
 
 @settings(derandomize=True, deadline=None, database=None)
-@given(old=lines, new=lines)
-def test_a_diff_turns_the_old_text_into_the_new(old, new):
+@given(old=lines, new=lines, most_pairs=st.sampled_from([0, 10, 10_000]))
+def test_a_diff_turns_the_old_text_into_the_new(old, new, most_pairs):
     left, built = iter(old), []
-    for line in diff_lines(old="\n".join(old), new="\n".join(new)):
+    for line in diff_lines(old="\n".join(old), new="\n".join(new), most_pairs=most_pairs):
         if line.kind == "gap":
             built += [next(left) for _ in range(int(line.text.split()[0]))]
         if line.kind in ("context", "removed"):
@@ -133,3 +133,16 @@ def test_a_diff_turns_the_old_text_into_the_new(old, new):
         if line.kind in ("context", "added"):
             built.append(line.text)
     assert (built, list(left)) == (new, [])
+
+
+def test_changes_that_are_far_apart_show_alone():
+    old = "\n\n".join(f"Step {number}." for number in range(3_000))
+    new = old.replace("Step 2.", "Second.").replace("Step 2900.\n\n", "") + "\nStep 9."
+    changed = [line for line in diff_lines(old=old, new=new) if line.kind in ("added", "removed")]
+
+    assert [SIGNS[line.kind] + line.text for line in changed if line.text] == [
+        "-Step 2.",
+        "+Second.",
+        "-Step 2900.",
+        "+Step 9.",
+    ]
