@@ -34,7 +34,7 @@ def read(request: Request, workspace: str, project: str) -> HttpResponse:
     lines = found.memories.visible_to(request.actor).filter(for_notebook=True)
     note = access.get_notebook(request.actor, found)
     context = _context(found, note) | {
-        "body": rendered(request.actor, note),
+        "body": rendered(request.actor, note).html,
         "waiting": lines.having(Status.CANDIDATE).count(),
         "kept_by_rule": lines.having(Status.KEPT).exclude(kept_by=""),
     }

@@ -8,7 +8,7 @@ from memory.models import Note, Reference
 from memory.notes import paths
 from memory.notes.learned import Line, lines_of
 from memory.notes.pages.entering import members_note, note_context
-from memory.notes.rendering import headings_of, rendered
+from memory.notes.rendering import rendered
 from memory.notes.resolving import Tasks, backlinks_of
 from memory.notes.storing import document_of
 from sessions.models import Task
@@ -28,12 +28,13 @@ def read(request: Request, workspace: str, path: str) -> HttpResponse:
     page = page_of(sources, request.GET, size=BACKLINKS_PER_PAGE)
     # With the kind in the query, SQLite would read every note's tags.
     references = Reference.objects.filter(note=note.pk).values_list("kind", "name")
+    html, outline = rendered(actor, note)
     context = {
-        "html": rendered(actor, note),
+        "html": html,
         "document": document,
         "others": document.others.items(),  # in a template, a property named items would win
         "tags": sorted(name for kind, name in references if kind == Reference.Kind.TAG)[:MOST_TAGS],
-        "outline": headings_of(note.text)[:MOST_HEADINGS],
+        "outline": outline[:MOST_HEADINGS],
         "page": page,
         "backlinks": [(each, paths.name_of(each), paths.parent_of(each)) for each in page.rows],
         "backlink_count": len(sources),

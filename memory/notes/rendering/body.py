@@ -1,5 +1,7 @@
 """A note's body as HTML that runs no script and loads nothing."""
 
+from typing import NamedTuple
+
 import nh3
 from django.conf import settings
 from django.utils.html import format_html
@@ -9,7 +11,7 @@ from markdown_it.token import Token
 from memory.models import Note
 from memory.notes.properties import body_of
 from memory.notes.rendering.destinations import Destinations
-from memory.notes.rendering.headings import place_headings
+from memory.notes.rendering.headings import Heading, place_headings
 from memory.notes.rendering.mentions import marked
 from memory.notes.rendering.parsing import parse, parser
 from workspaces.actor import Actor
@@ -33,20 +35,25 @@ _cleaner = nh3.Cleaner(
 )
 
 
-def rendered(actor: Actor, note: Note, text: str | None = None) -> SafeString:
-    """With the links that this reader can follow. `text` is a draft, or an old version."""
-    text = note.text if text is None else text
-    body = text if note.is_notebook else body_of(text)
+class Rendered(NamedTuple):
+    html: SafeString
+    outline: list[Heading]
+
+
+def rendered(actor: Actor, note: Note) -> Rendered:
+    """With the links that this reader can follow."""
+    body = note.text if note.is_notebook else body_of(note.text)
     if (tokens := parse(body)) is None:
         notice = "This text is too intricate to format, so it is shown as it was typed."
-        return format_html('<p class="notice">{}</p><pre tabindex="0">{}</pre>', notice, body)
-    place_headings(tokens)
+        as_typed = format_html('<p class="notice">{}</p><pre tabindex="0">{}</pre>', notice, body)
+        return Rendered(as_typed, [])
+    outline = place_headings(tokens)
     _place_links(actor, note, _inline_tokens(tokens))
     for token in tokens:
         if style := token.attrs.pop("style", None):  # a column's alignment, which CSP would drop
             token.attrSet("class", str(style).replace("text-align:", "align-"))
     html = parser.renderer.render(tokens, parser.options, {})
-    return mark_safe(_cleaner.clean(html))  # noqa: S308
+    return Rendered(mark_safe(_cleaner.clean(html)), outline)  # noqa: S308
 
 
 def _inline_tokens(blocks: list[Token]) -> list[Token]:

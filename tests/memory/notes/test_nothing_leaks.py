@@ -34,11 +34,13 @@ def leaked(shown, secrets):
 def doors(actor, api, workspace):
     """All that each one shows."""
     notes, tree = list(readable_notes(actor, workspace)), Tree(actor, workspace)
+    if notes:
+        notes[0].text = "\n\n".join(body_of(note.text) for note in notes)
     return {
         "search": [api.send("GET", f"{NOTES}?limit=200&q={q}").content for q in ("", "mind")],
         "backlinks": backlinks_to(actor, workspace.pk, paths=[note.path for note in notes]),
         "tree": [tree.entries_in(folder) for folder in tree.folders],
-        "links": notes and rendered(actor, notes[0], "\n\n".join(body_of(n.text) for n in notes)),
+        "links": notes and rendered(actor, notes[0]),
         "graph": graph_of(actor, workspace).nodes if actor.is_member(workspace.pk) else [],
     }
 

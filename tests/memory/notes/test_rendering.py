@@ -22,7 +22,8 @@ READ, NEW = f"{NOTES}/read", f"{NOTES}/new/?path="
 def html_of(person, text, project=None):
     path = f"Projects/{project.slug}/Draft" if project else "Standards/Draft"
     note = Note(workspace=person.actor.user.memberships.get().workspace, path=path, project=project)
-    return rendered(person.actor, note, text)
+    note.text = text
+    return rendered(person.actor, note).html
 
 
 def links_in(html):
@@ -45,7 +46,9 @@ def test_a_wikilink_leads_to_its_note_and_heading(cast):
         ("file", f"{note}#section-log-levels"),
         ("too", note),
     ]
-    assert 'id="section-log-levels"' in rendered(cast.reader.actor, stored("Standards/Café (old)"))
+    html, outline = rendered(cast.reader.actor, stored("Standards/Café (old)"))
+    assert 'id="section-log-levels"' in html
+    assert "section-log-levels" in [heading.anchor for heading in outline]
 
 
 def test_what_is_hidden_looks_like_what_is_missing(cast):
@@ -115,7 +118,7 @@ def test_a_move_rewrites_markdown_links(cast):
         "./Log files.md", f"Decisions/{name}"
     )
     assert backlinks_of(cast.member.actor, stored("Decisions/Logs (100%)")) == [index.path]
-    assert rendered(cast.member.actor, index).count(f"{READ}/Decisions/Logs%20(100%25)") == 2
+    assert rendered(cast.member.actor, index).html.count(f"{READ}/Decisions/Logs%20(100%25)") == 2
 
 
 def test_tables_and_task_lists(cast):
@@ -164,9 +167,9 @@ def test_more_links_take_no_more_queries(cast, django_assert_max_num_queries):
         write(cast.member, f"Standards/N{number}")
         Task.objects.create(project=cast.web, key=f"WEB-{number}", title="Ship")
     for count in (5, 600):
-        text = " ".join(f"[[N{n}]] WEB-{n} @backend #t{n} src/{n}.py" for n in range(count))
+        note.text = " ".join(f"[[N{n}]] WEB-{n} @backend #t{n} src/{n}.py" for n in range(count))
         with django_assert_max_num_queries(5):
-            assert len(links_in(rendered(actor, note, text))) == 4 * count + 5
+            assert len(links_in(rendered(actor, note).html)) == 4 * count + 5
 
 
 def test_text_that_takes_too_long_is_shown_as_typed(cast, monkeypatch):
