@@ -121,7 +121,7 @@ def _checked_inputs(
             value = checked_text(value, what=f"input {name}", limit=limit, field="inputs")
             refuse_secrets(value, field="inputs")
             rows.append(Input(name=name, value=value, by_agent=by_agent))
-        elif declared.required and not declared.default:
+        elif declared.required:
             raise Invalid(f"The input {name} is required.", code="missing_input", field="inputs")
         else:
             rows.append(Input(name=name, value=declared.default))

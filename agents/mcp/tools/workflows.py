@@ -53,7 +53,7 @@ def _described(workflow: Workflow) -> str:
     else:
         lines.append(f"Nodes: {', '.join(node.id for node in definition.nodes)}")
         for each in definition.inputs:
-            need = "required" if each.required and not each.default else "optional"
+            need = "required" if each.required else "optional"
             said = headline(each.description, limit=DESCRIPTION_CHARS)
             lines.append(f"Input {each.name} ({need}): {said}".removesuffix(": "))
     return f"- {workflow.name}\n" + barred("\n".join(filter(None, lines)))

@@ -1,19 +1,20 @@
 name: test-triage
 description: Runs the tests, has an agent explain what fails or is slow, and proposes the lesson.
 inputs:
-  target:
-    default: test
-    description: The make target that runs the tests
+  focus:
+    default: the whole suite
+    description: Which tests the agent looks at first
 nodes:
   - id: tests
     # A failing suite is what the agent is here for, so it must not fail the node.
-    run: make ${{ inputs.target }} || echo "The tests exited with status $?."
+    run: make test || echo "The tests exited with status $?."
 
   - id: diagnose
     needs: [tests]
     prompt: |
-      Below is the output of `make ${{ inputs.target }}`. Find the cause of each failure in the
-      code, or, if all pass, of the slowest tests. Change nothing. Name files and lines.
+      Below is the output of `make test`. Find the cause of each failure in the code, or, if all
+      pass, of the slowest tests. Change nothing. Name files and lines.
+      Start with: ${{ inputs.focus }}
 
       ${{ nodes.tests.output }}
     memory:

@@ -53,10 +53,12 @@ def _input(name: str, value: Value) -> Input:
     if value.is_text:
         return Input(name=name, default=value.text(), required=value.is_empty, line=value.line)
     fields = value.fields("default", "required", "description")
+    default = fields["default"].text() if "default" in fields else ""
+    required = fields["required"].truth() if "required" in fields else "default" not in fields
     return Input(
         name=name,
-        default=fields["default"].text() if "default" in fields else "",
-        required=fields["required"].truth() if "required" in fields else "default" not in fields,
+        default=default,
+        required=required and not default,
         description=fields["description"].text().strip() if "description" in fields else "",
         line=value.line,
     )

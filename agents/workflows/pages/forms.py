@@ -42,7 +42,7 @@ class StartForm(OnceForm):
             self.fields[_PREFIX + each.name] = forms.CharField(
                 label=each.name,
                 initial=each.default,
-                required=each.required and not each.default,
+                required=each.required,
                 help_text=each.description,
                 widget=forms.Textarea({"rows": 1}),
             )
