@@ -76,7 +76,8 @@ def _last_id(model: type[Model], database: Database) -> int | None:
             )
         else:
             cursor.execute(f"SELECT pg_sequence_last_value({_SEQUENCE})", _naming(model))
-        return (cursor.fetchone() or [None])[0]
+        row = cursor.fetchone()
+    return int(row[0]) if row and row[0] else None
 
 
 def _set_last_id(model: type[Model], database: Database, last: int) -> None:
