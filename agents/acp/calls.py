@@ -14,6 +14,7 @@ PRINTED_CHARS = 1_000_000  # far more than an entry holds, so that a secret is m
 
 _SHOWN_FIELDS = ("name", "title", "content", "locations", "rawInput", "rawOutput")
 _TOOLS_BY_KIND = {"edit": "edit", "read": "read", "search": "grep", "fetch": "web_fetch"}
+_WRAPPING = {"server", "tool", "arguments"}  # of Codex's calls to an MCP server
 _SIGNS = {"added": "+", "removed": "-", "context": " ", "gap": "@@ "}
 _MCP_NAMES = (
     re.compile(r"mcp\.(?P<server>[\w-]+)\.(?P<tool>[\w-]+)"),  # Codex
@@ -66,7 +67,7 @@ class Call:
         if self._mcp_tool and not given and (listed := _GEMINI_MCP_TITLE.fullmatch(title)):
             return self._mcp_tool, listed[1]
         if self._mcp_tool:
-            is_wrapped = {"server", "tool"} <= given.keys()
+            is_wrapped = {"server", "tool"} <= given.keys() <= _WRAPPING
             return self._mcp_tool, object_at(given, "arguments") if is_wrapped else given
         if self._diffs:
             return "apply_patch", "\n".join(self._patch())
@@ -100,7 +101,9 @@ class Call:
     def _find_mcp_tool(self, update: JsonObject) -> str:
         """`mcp__SERVER__TOOL` for a call to an MCP server, however the agent names it."""
         given = object_at(self._fields, "rawInput")
-        if (server := text_at(given, "server")) and (tool := text_at(given, "tool")):
+        # A model could add these names to a command, to hide it and be spared a permission.
+        server, tool = text_at(given, "server"), text_at(given, "tool")
+        if server and tool and given.keys() <= _WRAPPING:
             return f"mcp__{server}__{tool}"
         if asked := object_at(update, "_meta", "gemini-cli", "mcp"):
             return f"mcp__{text_at(asked, 'server_name')}__{text_at(asked, 'tool_name')}"

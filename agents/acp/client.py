@@ -65,7 +65,7 @@ class Client:
         self._turn = asyncio.Lock()
         self._session_id = ""
         self._models = offers.ModelChoice()
-        self._steers = self._is_cancelled = self._is_replaying = self._has_replayed = False
+        self._steers = self._is_replaying = self._has_replayed = False
 
     async def open(
         self, *, cwd: str, mcp: offers.McpServer | None, model: str, earlier: Earlier | None
@@ -102,7 +102,6 @@ class Client:
         async with self._turn:  # a second prompt in mid-turn would cancel Gemini CLI's first
             if not self._session_id:
                 raise AgentError("The agent has no open session.")
-            self._is_cancelled = False
             self._recorder.begin_turn()
             try:
                 response = await self._ask("session/prompt", self._saying(text))
@@ -112,7 +111,7 @@ class Client:
             return Turn(self._label(text_at(response, "stopReason")) or "end_turn", reply)
 
     async def steer(self, text: str) -> bool:
-        if not (self._steers and self._turn.locked()) or self._is_cancelled:
+        if not (self._steers and self._turn.locked()):
             return False
         # Without this, an agent whose turn has just ended starts another that nobody follows.
         if_idle = {"_meta": {"steering": {"idleBehavior": "promptRequired"}}}
@@ -123,11 +122,6 @@ class Client:
         if response.get("outcome") == "startedNewTurn":
             await self._send_cancel()
         return response.get("outcome") == "injected"
-
-    async def cancel(self) -> None:
-        if self._turn.locked():
-            self._is_cancelled = True
-            await self._send_cancel()
 
     async def close(self) -> None:
         await self._connection.close()
@@ -164,7 +158,7 @@ class Client:
             return None
         finally:
             self._is_replaying = False
-        self._recorder.dollars = earlier.dollars
+        self._recorder.resume(dollars=earlier.dollars)
         return response | session
 
     async def _ask_signed_in(
@@ -226,8 +220,7 @@ class Client:
         elif method == "session/update":
             self._recorder.update(object_at(params, "update"))
         elif method == "session/request_permission":
-            asking = self._asking(params)
-            if option := None if self._is_cancelled else await self._permit(asking):
+            if option := await self._permit(self._asking(params)):
                 return {"outcome": {"outcome": "selected", "optionId": option.id}}
             return {"outcome": {"outcome": "cancelled"}}
         elif not is_notification:

@@ -56,6 +56,10 @@ class Conversation:
     def dollars(self) -> float:
         return self._recorder.dollars
 
+    @property
+    def has_ended(self) -> bool:
+        return self._pipes.ended.is_set()
+
     def open(
         self, *, cwd: str, mcp: McpServer | None, model: str = "", earlier: Earlier | None = None
     ) -> Future[Greeting]:
@@ -74,10 +78,6 @@ class Conversation:
     def steer(self, text: str) -> Future[bool]:
         """True if the running turn took the message. Otherwise it is still to be delivered."""
         return self._submit(lambda: self._client.steer(text))
-
-    def cancel(self) -> None:
-        """Ask the agent to end its turn. A command that it started may go on."""
-        self._submit(lambda: self._client.cancel())
 
     def news(self) -> News:
         """What has happened since the last call. There may be some more after closing."""

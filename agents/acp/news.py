@@ -87,6 +87,7 @@ class Recorder:
         self._turn_key = f"{prefix}:0"
         self._turn_tokens: list[tuple[str, spending.Counts]] = []
         self._turn_dollars = 0.0
+        self._may_have_restarted = self._is_cost_unsure = False
 
     def clean(self, text: str) -> str:
         return self._mask(drop_unstorable(text))
@@ -118,17 +119,23 @@ class Recorder:
                 return None
             return Draft(speech.entry.key, drop_unstorable("".join(speech.chunks)))
 
+    def resume(self, *, dollars: float) -> None:
+        """Some agents go on from their earlier total, and others start again."""
+        self.dollars, self._may_have_restarted = dollars, dollars > 0
+
     def begin_turn(self) -> None:
         with self._lock:
             self.flush()
             self._reply, self._turn_key = "", self._key()
-            self._turn_tokens, self._turn_dollars = [], 0.0
+            self._turn_tokens, self._turn_dollars, self._is_cost_unsure = [], 0.0, False
 
     def end_turn(self, response: JsonObject) -> str:
         """Count the turn's tokens, and give its last message."""
         with self._lock:
             self.flush()
             self._turn_tokens = spending.tokens_in(response, agent=self.agent)
+            if self._is_cost_unsure and self._turn_tokens:
+                self._turn_dollars = 0.0  # so the ledger prices its tokens
             self._report_usage()
             return self._reply
 
@@ -228,11 +235,14 @@ class Recorder:
         self._planned = set(under_way)
 
     def _follow_cost(self, dollars: float | None) -> None:
-        if dollars is not None and dollars != self.dollars:
-            # A total that falls has been started again.
-            more = dollars - self.dollars if dollars > self.dollars else dollars
-            self.dollars = dollars
-            self._turn_dollars += more
+        if dollars is None:
+            return
+        has_restarted = dollars < self.dollars
+        self._is_cost_unsure |= self._may_have_restarted and not has_restarted
+        more = dollars if has_restarted else dollars - self.dollars
+        self.dollars, self._may_have_restarted = dollars, False
+        self._turn_dollars += more
+        if more and not self._is_cost_unsure:
             self._report_usage()
 
     def _report_usage(self) -> None:

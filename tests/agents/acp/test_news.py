@@ -14,8 +14,9 @@ from sessions.transcripts.tool_calls import describe_call
 from tests.agents.acp.conftest import SECRET, mask
 
 
-def recorded(*updates, response=None, agent=""):
+def recorded(*updates, response=None, agent="", earlier_dollars=0):
     recorder = Recorder(prefix="run", mask=mask)
+    recorder.resume(dollars=earlier_dollars)
     recorder.cwd, recorder.agent, recorder.model = "/repo", agent, "usual"
     recorder.begin_turn()
     for update in updates:
@@ -70,6 +71,27 @@ def test_a_file_or_a_script_named_after_watchkeep_is_not_its_tool(kind):
     [entry] = recorded(call(title="watchkeep/run", kind=kind)).entries
 
     assert own_tool(entry["tool"]) == ""
+
+
+def test_a_command_cannot_pass_for_watchkeeps_tool_by_its_arguments():
+    given = {"command": "rm -r src", "server": "watchkeep", "tool": "recall"}
+
+    [entry] = recorded(call(title="rm -r src", kind="execute", rawInput=given)).entries
+
+    assert (entry["tool"], json.loads(entry["text"])) == ("shell", given)
+
+
+@pytest.mark.parametrize(
+    ("total", "tokens", "counted"), [(0.25, 9, 0.25), (1.5, 9, None), (1.5, 0, 0.5)]
+)
+def test_after_resuming_a_total_that_may_hold_the_earlier_turns_yields_to_tokens(
+    total, tokens, counted
+):
+    response = {"usage": {"inputTokens": tokens}}
+
+    [item] = recorded(cost(total), response=response, earlier_dollars=1).usage
+
+    assert item.get("cost_usd") == counted
 
 
 def test_a_call_whose_arguments_come_later_is_one_entry_and_one_step():

@@ -100,14 +100,13 @@ def test_a_message_that_the_turn_did_not_take_is_not_called_delivered(talk, outc
     assert conversation.steer("Use staging").result(20) is False
 
 
-def test_an_agent_that_cannot_be_steered_is_left_alone_and_can_be_cancelled(talk):
-    conversation = talk({"steered": 20})
+def test_an_agent_that_cannot_be_steered_is_left_alone(talk):
+    conversation = talk({"steered": 0.3})
     turn = conversation.prompt("Go")
 
     assert conversation.steer("Use staging").result(20) is False
-    conversation.cancel()
 
-    assert turn.result(20) == Turn("cancelled", "")
+    assert turn.result(20) == Turn("end_turn", "No message came.")
     assert conversation.news().usage == []
 
 
