@@ -1,6 +1,7 @@
 """An agent asks before it uses a tool, and a person answers."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
+from uuid import UUID
 
 from django.db import transaction
 from django.utils import timezone
@@ -33,6 +34,7 @@ def answer_permission(*, actor: Actor, run: Run, permission_id: object, option: 
     permission.chosen, permission.answered_by = option, actor.user
     permission.settled_at = timezone.now()
     permission.save()
+    _go_on(run)
     verb = "allowed" if permission.is_granted else "refused"
     enter(actor, run, kind=EntryKind.EVENT, text=f"{actor.user} {verb}: {permission}")
     journal.record(actor, f"permission.{verb}", permission, workspace_id=run.project.workspace_id)
@@ -41,8 +43,15 @@ def answer_permission(*, actor: Actor, run: Run, permission_id: object, option: 
 
 
 @transaction.atomic
-def give_up_on(run: Run, permissions: Sequence[Permission]) -> None:
+def give_up_on(run: Run, permission_ids: Collection[UUID]) -> None:
     """For its worker. An answer that has just come still counts."""
-    locked(run)
-    unanswered = run.permissions.filter(pk__in=[each.pk for each in permissions], settled_at=None)
+    run = locked(run)
+    unanswered = run.permissions.filter(pk__in=permission_ids, settled_at=None)
     unanswered.update(settled_at=timezone.now())
+    _go_on(run)
+
+
+def _go_on(run: Run) -> None:
+    """At once, since a chat that waits, and has asked nothing, counts as between turns."""
+    if not run.permissions.filter(settled_at=None).exists():
+        Run.objects.filter(pk=run.pk).update(waiting=False)

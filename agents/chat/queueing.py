@@ -5,7 +5,7 @@ from django.conf import settings
 from agents.actions.capturing import capture_chat
 from agents.chat.transcript import enter
 from agents.managed.queueing import queue_run
-from agents.models import Job, Run
+from agents.models import Job, MessageState, Run, Status
 from agents.models.runs import HELD
 from sessions.actions import needs_you
 from sessions.models import EntryKind, PullRequest, RunKind, Session, Task
@@ -41,6 +41,7 @@ def queue_chat(
         seed, reads = seed or seed_of(actor, last), reads or last.job.reads
         if not model and last.agent == agent and last.model in last.job.offered_models:
             model = last.model
+        _send_again_if_unheard(last)
     _take_up(actor, session)
     run = queue_run(
         actor,
@@ -71,6 +72,23 @@ def _require_sense(actor: Actor, session: Session, *, has_words: bool) -> None:
             f"This session's {other.kind} run is under way. Message that run, or wait for its end.",
             code="under_way",
         )
+
+
+def _send_again_if_unheard(run: Run) -> None:
+    """The prompt of a run that ended before its agent did anything waits, like any message."""
+    entries = run.session.entries.filter(run_id=run.pk)
+    prompt = entries.filter(kind=EntryKind.PROMPT, key=None).first()
+    by_the_agent = entries.exclude(kind__in=(EntryKind.PROMPT, EntryKind.EVENT))
+    if prompt and run.status != Status.DONE and not by_the_agent.exists():
+        message = run.session.messages.create(
+            run=run,
+            sender=run.user,
+            by_agent=not run.started_by_person,
+            state=MessageState.WAITING,
+            text=prompt.text,
+        )
+        run.sent.filter(pk=message.pk).update(created_at=run.started_at)  # it keeps its place
+        entries.filter(pk=prompt.pk).update(key=message.entry_key)
 
 
 def _same_agent(run: Run | None) -> Agent | None:

@@ -14,11 +14,12 @@ from agents.chat.transcript import enter
 from agents.models import Message, MessageState, Run, Status
 from billing.budgets.standing import require_month_left
 from sessions.actions.sessions import lock_and_reload, require_active
+from sessions.lookup import get_session
 from sessions.models import EntryKind, Session
 from workspaces import journal
 from workspaces.access import agent_named, require_person, require_workspace_role
 from workspaces.actor import Actor
-from workspaces.errors import Conflict, Invalid, Refusal
+from workspaces.errors import Conflict, Forbidden, Invalid, Refusal
 from workspaces.roles import WorkspaceRole
 
 
@@ -40,6 +41,8 @@ def resume(*, actor: Actor, session: Session, agent: str = "") -> Run:
 @transaction.atomic
 def say(*, actor: Actor, session: Session, text: str) -> Message:
     """The next turn, which resumes a conversation that has no agent at work."""
+    if actor.token and actor.token.in_sandbox:  # each turn has a time cap of its own
+        raise Forbidden("An agent cannot give itself another turn.")
     lock_and_reload(session)
     run = chat_under_way(session) or resume(actor=actor, session=session)
     message = send_message(actor=actor, run=run, text=text)
@@ -91,7 +94,8 @@ def change_model(*, actor: Actor, run: Run, model: str) -> Run:
 def answer_late_message(run: Run) -> None:
     """Part of ending a chat. A message that came as its sandbox was released resumes it."""
     late = run.carried.filter(state=MessageState.WAITING, is_correction=False)
-    if run.status == Status.DONE and (message := late.select_related("sender").last()):
+    was_released = run.status == Status.DONE and run.stop_requested_at is None
+    if was_released and (message := late.select_related("sender").last()):
         sender = Actor(message.sender, agent_in=run.project if message.by_agent else None)
         with suppress(Refusal):  # the message then shows as waiting
-            resume(actor=sender, session=run.session)
+            resume(actor=sender, session=get_session(sender, run.session_id))

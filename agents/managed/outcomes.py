@@ -1,5 +1,6 @@
 """What a worker found in the repository or did to it. The rest it reports through the API."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -38,6 +39,14 @@ class Branch:
 
 def note_job(run: Run, **facts: Any) -> None:
     Job.objects.filter(run=run).update(**facts)
+
+
+@transaction.atomic
+def note_models(run: Run, *, current: str, offered: Sequence[str]) -> None:
+    """Under the lock, as a report saves the model too. A person's choice meanwhile stands."""
+    lock(run.project)
+    note_job(run, offered_models=offered)
+    Run.objects.filter(pk=run.pk, model=run.model).update(model=current)
 
 
 def title_for(run: Run) -> str:

@@ -64,6 +64,7 @@ def erase_text(*, actor: Actor, workspace: Workspace, text: str, dry_run: bool =
         journal.record(actor, "text.erased", workspace, workspace_id=workspace.pk)
         # They cannot be searched. Their conversations go on from the transcripts.
         SavedSession.objects.filter(session__project__workspace=workspace).delete()
+        _erase_in_options(workspace, forms)
 
     erased = Erased()
     for project in workspace.projects.select_related("workspace"):
@@ -139,6 +140,15 @@ def _erase(
         for session in Session.objects.filter(pk__in=rows.values("session")):
             live.announce_change(session)
     return held
+
+
+def _erase_in_options(workspace: Workspace, forms: set[str]) -> None:
+    """An answer that an agent offers may quote its command: "Always allow curl …"."""
+    asked = Permission.objects.filter(run__project__workspace=workspace)
+    for pk, options in asked.values_list("pk", "options"):
+        erased = [option | {"name": _without(option["name"], forms)} for option in options]
+        if erased != options:
+            asked.filter(pk=pk).update(options=erased)
 
 
 @transaction.atomic

@@ -131,7 +131,7 @@ class Dialogue:
         self._work.enter("event", f"{step}: {text}")
         return self._hear_out(self.turn(text))
 
-    def pass_on_news(self) -> None:
+    def pass_on_news(self) -> bool:
         news = self.conversation.news()
         if news or news.is_speaking:
             self._confirm()  # it is working on the prompt that carried them
@@ -139,6 +139,7 @@ class Dialogue:
             self._work.reporter.state(diagnostics=news.context)
         if news:
             self._work.reporter.add(entries=news.entries, steps=news.steps, usage=news.usage)
+        return bool(news)
 
     def _hear_out(self, reply: str) -> str:
         """Further turns, until no message waits and nobody owes it an answer."""
@@ -175,6 +176,8 @@ class Dialogue:
             if self.greeting.steers and time.monotonic() - looked > MAIL_SECONDS:
                 self._steer(during=turn)
                 looked = time.monotonic()
+        if self._asker:
+            self._asker.drop_all()
         result = turn.result()
         self._confirm()
         self._after_turn(result.reply)

@@ -138,6 +138,7 @@ def node(run: Run) -> str:
 
 def chat(run: Run, checkout: Checkout | None, *, history: Sequence[str], lost_changes: bool) -> str:
     place = f"a clone of the repository, on the branch {checkout.branch}" if checkout else "empty"
+    starter = str(run.user) if run.started_by_person else f"{run.user}'s agent"
     return _joined(
         "# This conversation",
         f"You are talking with people of the project {run.project.slug}, who read your replies as "
@@ -146,7 +147,7 @@ def chat(run: Run, checkout: Checkout | None, *, history: Sequence[str], lost_ch
         "Your earlier changes to the files no longer apply, and are gone." if lost_changes else "",
         "## Earlier in this session, which nobody has reviewed" if history else "",
         _quoted("\n".join(history)),
-        f"A message in Watchkeep, from {run.user}:\n{_quoted(run.prompt)}" if run.prompt else "",
+        f"A message in Watchkeep, from {starter}:\n{_quoted(run.prompt)}" if run.prompt else "",
     )
 
 

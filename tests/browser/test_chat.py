@@ -49,7 +49,7 @@ def agent(server):
     need_bubblewrap()
     setup = f"from workspaces.models import Agent; Agent.objects.update(command={SCRIPTED!r})"
     server.command("shell", "-c", setup).check_returncode()
-    script = {"value": json.dumps(SCRIPT), "is_secret": False}
+    script = {"value": json.dumps(SCRIPT), "secret": False}
     owner = server.api(server.tokens["owner"])
     owner.call("PUT", "/workspaces/acme/variables/SCRIPT", script, expect=201)
 

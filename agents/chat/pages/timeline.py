@@ -1,11 +1,12 @@
 """Arranges a stretch of a conversation: who said what, with each card in its place."""
 
 from dataclasses import dataclass, field
+from uuid import UUID
 
 from django.db.models import Q
 
 from agents.chat.pages.cards import Card, cards_between
-from agents.models import Message, Permission, Run
+from agents.models import Message, Permission, Run, Status
 from memory.decisions.access import log_of
 from memory.models import Decision
 from sessions.models import Entry, EntryKind, Session
@@ -23,6 +24,7 @@ class Item:
     undelivered: Message | None = None
     decision: Decision | None = None
     cards: list[Card] = field(default_factory=list)  # that follow it
+    cut_short: Run | None = None  # the run that failed, or was stopped, after it
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,7 +47,9 @@ def timeline_of(actor: Actor, session: Session, *, before: int) -> Timeline:
     shown = session.entries_for(actor).filter(seq__gte=seqs.start, seq__lt=seqs.stop)
     items = [Item(block=block) for block in blocks_of(list(shown.select_related("user")))]
     if items:
-        _add_speakers(session, items)
+        runs = {run.pk: run for run in session.runs.select_related("agent").defer("prompt")}
+        _add_speakers(session, items, runs=runs)
+        _add_endings(items, runs=runs)
         _add_decisions(actor, session, items)
         _add_cards(actor, session, items, seqs=seqs, is_latest=is_latest)
     return Timeline(items=items, seqs=seqs, is_latest=is_latest)
@@ -58,8 +62,7 @@ def open_requests(actor: Actor, run: Run) -> list[tuple[Permission, ToolCall | N
     return [(permission, calls.get(permission.entry_key)) for permission in asked]
 
 
-def _add_speakers(session: Session, items: list[Item]) -> None:
-    runs = {run.pk: run for run in session.runs.select_related("agent").defer("prompt")}
+def _add_speakers(session: Session, items: list[Item], *, runs: dict[UUID, Run]) -> None:
     notable = session.messages.filter(Q(delivered_at=None) | Q(by_agent=True)).defer("text")
     messages = {message.entry_key: message for message in notable}
     last = ""
@@ -81,6 +84,15 @@ def _sender(entry: Entry, *, run: Run | None, message: Message | None) -> str:
     else:
         by_agent = message is not None and message.by_agent
     return f"{entry.user}'s agent" if by_agent else str(entry.user)
+
+
+def _add_endings(items: list[Item], *, runs: dict[UUID, Run]) -> None:
+    """Or half a reply would pass for a whole one, once the conversation has gone on."""
+    last_of = {item.block.entry.run_id: item for item in items}
+    shown = [run_id for run_id in last_of if run_id and run_id in runs]
+    for run_id in shown[:-1]:
+        if runs[run_id].status in (Status.FAILED, Status.STOPPED):
+            last_of[run_id].cut_short = runs[run_id]
 
 
 def _add_decisions(actor: Actor, session: Session, items: list[Item]) -> None:

@@ -24,6 +24,10 @@ class Request:
     asking: Asking
     answer: Future[Option | None] = field(default_factory=Future)
 
+    def settle(self, chosen: int | None) -> None:
+        with suppress(InvalidStateError):  # the conversation has closed
+            self.answer.set_result(None if chosen is None else self.asking.options[chosen])
+
 
 class PersonAsker:
     """`permit` runs in the conversation's thread, and the rest in the run's."""
@@ -50,6 +54,13 @@ class PersonAsker:
             self._pass_on_answers()
             close_old_connections()
 
+    def drop_all(self) -> None:
+        """The turn has ended, so an answer would change nothing."""
+        if self._open:
+            give_up_on(self._work.run, list(self._open))
+        while self._open:
+            self._open.popitem()[1].settle(None)
+
     def _put(self, request: Request) -> None:
         asking = request.asking
         permission = self._work.run.permissions.create(
@@ -68,13 +79,9 @@ class PersonAsker:
         for permission in work.run.permissions.filter(pk__in=self._open):
             if permission.settled_at is None:
                 if permission.created_at < long_ago:
-                    give_up_on(work.run, [permission])
+                    give_up_on(work.run, [permission.pk])
                 continue
-            request, chosen = self._open.pop(permission.pk), permission.chosen
-            if chosen is None:
+            if permission.chosen is None:
                 work.event(f"Nobody answered in time: {permission}")
-            with suppress(InvalidStateError):  # the conversation has closed
-                request.answer.set_result(
-                    None if chosen is None else request.asking.options[chosen]
-                )
+            self._open.pop(permission.pk).settle(permission.chosen)
             work.reporter.state(steps=["Thinking"], waiting=bool(self._open))

@@ -11,7 +11,7 @@ from django.db import close_old_connections
 from agents.chat.history import history_before
 from agents.chat.places import is_in_the_way
 from agents.chat.saving import save_session, saved_for
-from agents.managed.outcomes import note_job
+from agents.managed.outcomes import note_models
 from agents.models import Message, Run, SavedSession
 from agents.sandbox import Sandbox
 from agents.worker import prompts
@@ -23,6 +23,7 @@ from agents.worker.dialogue import Dialogue, dialogue
 from agents.worker.endings import ShutDown
 from agents.worker.work import Work
 from memory.briefings.text import briefing_text
+from sessions.models import Session
 from workspaces.actor import Actor
 from workspaces.encryption import Unreadable
 
@@ -44,15 +45,13 @@ def chat(work: Work) -> str:
         ):
             resumed = saved if talk.greeting.is_resumed else None
             history = history_before(run, after=resumed.seq if resumed else 0)
-            opening = prompts.chat(
-                run,
-                checkout,
-                history=history,
-                lost_changes=unpacked == Unpacked.BUT_THE_CHANGES,
-            )
+            lost_changes = unpacked == Unpacked.BUT_THE_CHANGES
+            opening = prompts.chat(run, checkout, history=history, lost_changes=lost_changes)
             if resumed or history:
                 source = "the agent's saved session" if resumed else "the transcript"
                 work.event(f"Resumed from {source}")
+            if lost_changes:
+                work.event("The agent's changes to the files no longer apply, and are gone")
             since = checkout.head if checkout else ""
             Turns(work, talk, sandbox=sandbox, since=since, resumed=resumed).take(opening)
     return ""
@@ -101,8 +100,7 @@ class Turns:
     def _introduce(self) -> None:
         run, greeting = self.work.run, self.talk.greeting
         self._model = greeting.model
-        note_job(run, offered_models=greeting.models)
-        Run.objects.filter(pk=run.pk, model=run.model).update(model=greeting.model)
+        note_models(run, current=greeting.model, offered=greeting.models)
         told = {
             "machine": "Watchkeep's sandbox"
             if settings.SANDBOX
@@ -128,24 +126,37 @@ class Turns:
         return self.talk.result_of(self.work.reporter.ask(prompt=said, brief=brief))
 
     def _next_mail(self, *, after_turn: bool) -> list[Message]:
-        """Empty when the sandbox should be released."""
+        """Empty when the sandbox should be released. Mail that is left then resumes the chat."""
         idle_seconds = settings.LIMITS.chat_idle_seconds
         self.work.watch.extend(seconds=idle_seconds + settings.LIMITS.run_minutes * 60)
         with suppress(ShutDown):
             if after_turn:
                 self._save()
             if mail := self._turn_mail():
-                return mail
-            self.work.reporter.state(steps=["Waiting for a message"], waiting=True)
+                # A run that has had no turn takes one, or resuming could go round for ever.
+                return mail if not after_turn or self._can_go_on() else []
+            self._say_it_waits()
             for look in range(1, int(idle_seconds / MAIL_SECONDS) + 1):
                 time.sleep(MAIL_SECONDS)
-                self.talk.pass_on_news()
+                if self.talk.pass_on_news():  # of what the agent left running
+                    self._say_it_waits()
                 self.work.watch.check()
                 if mail := self._turn_mail():
-                    return mail
+                    return mail if self._can_go_on() else []
+                if self.talk.conversation.has_ended:
+                    break
                 if look % LOOKS_PER_SECOND == 0 and is_in_the_way(self.work.run):
                     break
         return []
+
+    def _say_it_waits(self) -> None:
+        self.work.reporter.state(steps=["Waiting for a message"], waiting=True)
+
+    def _can_go_on(self) -> bool:
+        """Not for a person who has been removed from the conversation."""
+        run = self.work.run
+        shown = Session.objects.visible_to(Actor(run.user)).filter(pk=run.session_id)
+        return not self.talk.conversation.has_ended and shown.exists()
 
     def _turn_mail(self) -> list[Message]:
         """A correction alone is worth no turn, and goes with the next message."""

@@ -273,6 +273,11 @@ def test_a_failed_chat_says_why_and_its_run_points_at_the_conversation(team):
     assert f'resumes <a href="{chat.page}"' in run_page
     assert "next run" not in run_page
 
+    assert "failed here" not in team.member.read(chat.page)
+    team.member.pages.post(chat.page, {"text": "# Mend __init__.py"})
+    page = team.member.read(chat.page)
+    assert page.index("The run failed here") < page.index("># Mend __init__.py<")
+
 
 def test_drafts_reach_only_participants_who_asked_for_that_session(committed_cast):
     cast = committed_cast

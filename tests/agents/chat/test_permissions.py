@@ -1,5 +1,8 @@
+import json
+
 import pytest
 
+from agents.models import Run
 from tests.agents.chat.steps import Talk
 from tests.server import eventually
 
@@ -52,6 +55,16 @@ def test_stop_ends_an_agent_that_waits_for_an_answer(talk):
 
     assert talk.run.status == "stopped"
     talk.member.call("PUT", path, {"option": 2}, expect=409)
+
+
+def test_a_request_does_not_outlast_its_turn(talk):
+    params = {"toolCall": {"title": "rm"}, "options": [{"optionId": "y", "kind": "allow_once"}]}
+    request = {"jsonrpc": "2.0", "id": 9, "method": "session/request_permission", "params": params}
+    talk.rig.script({"": [{"print": json.dumps(request)}, {"sleep": 0.3}]})
+
+    asked(talk)
+
+    eventually(Run.objects.between_turns().exists)
 
 
 def test_watchkeeps_own_tools_need_no_permission(talk):

@@ -82,6 +82,7 @@ def test_changes_that_no_longer_apply_are_said_to_be_lost(talk):
     talk.rig.repository.commit({"cart.txt": "rewritten\n"})
 
     assert "no longer apply" in talk.say("Look")
+    assert "no longer apply" in talk.texts("event")[-1]
     assert "Resumed from the agent's saved session" in talk.texts("event")
 
 
