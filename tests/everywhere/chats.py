@@ -18,5 +18,6 @@ def add_what_came_of_runs(world):
         )
         thing.ids["permission"] = asked.pk
     chat = world.runs[CHAT]
-    chat.report(waiting=True)
+    mail = [message["id"] for message in chat.report()["messages"]]
+    chat.report(waiting=True, delivered=mail)  # between turns, so it can be ended
     Job.objects.filter(run=chat["id"]).update(offered_models=[world.models[CHAT], OTHER_MODEL])

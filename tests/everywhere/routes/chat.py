@@ -29,7 +29,7 @@ def on_the_chat(route):
 
 API = [
     on_the_chat(api("POST", "/sessions/{session}/resume", WRITE | Right.STARTER, agent="")),
-    api("POST", "/runs/{run}/end", WRITE | CONTROL),
+    on_the_chat(api("POST", "/runs/{run}/end", WRITE | CONTROL)),
     api("GET", "/runs/{run}/model", MEMBERSHIP),
     on_the_chat(api("PUT", "/runs/{run}/model", ANSWERS | MEMBERSHIP, model=OTHER_MODEL)),
     api("GET", "/runs/{run}/permissions", SEE),
@@ -48,7 +48,7 @@ PAGES = [
     page("GET", "/sessions/{session}/chat/", SEE),
     on_the_chat(page("POST", "/sessions/{session}/chat/", WRITE, text="Go on")),
     page("POST", "/sessions/{session}/resume/", WRITE, agent=""),
-    page("POST", "/runs/{run}/end/", WRITE),
+    on_the_chat(page("POST", "/runs/{run}/end/", WRITE)),
     on_the_chat(page("POST", "/runs/{run}/model/", ANSWERS | MEMBERSHIP, model=OTHER_MODEL)),
     page("POST", f"{PERMISSION}/", ANSWERS, option=0),
 ]
