@@ -95,10 +95,11 @@ def choose(recipient: Recipient, *, task: str) -> Choice:
 
     learned = _learned(recipient, kept, among=eligible)
     shelf = shelf_for(recipient.actor, project, recipient.agent, lines=list(learned))
-    as_lines = {learned[line]: line.label for line in shelf.lines}
+    recalled = _found(recipient.search, among=eligible) if recipient.search else []
+    as_lines = {learned[line]: line.label for line in shelf.lines if learned[line] not in recalled}
     own = frozenset(learned.values())
     unsaid = [memory for memory in eligible if memory not in as_lines]
-    chosen = _within_budget(unsaid, task=task, own=own, search=recipient.search)
+    chosen = _within_budget(unsaid, task=task, own=own, recalled=recalled)
     for memory in eligible:
         if memory not in chosen and memory not in as_lines:
             omitted[memory] = Omission.OLDER_LINE if memory in own else Omission.NO_ROOM
@@ -162,7 +163,7 @@ def _read_by_harness(recipient: Recipient) -> set[str]:
 
 
 def _within_budget(
-    memories: list[Offer], *, task: str, own: frozenset[Offer], search: Search | None
+    memories: list[Offer], *, task: str, own: frozenset[Offer], recalled: list[Offer]
 ) -> dict[Offer, Reason]:
     """Pins and decisions, even past the budget; matches for the task; the most recently used.
 
@@ -176,8 +177,7 @@ def _within_budget(
     matches = rank(others, query=task[: limits.query_chars])[: limits.briefing_matches]
     recent = [memory for memory in others if memory not in own] if own else others
     room = limits.briefing_memory_chars - sum(size_of(memory) for memory in chosen)
-    if search:
-        chosen |= dict.fromkeys(_found(search, among=others), Reason.RECALLED)
+    chosen |= dict.fromkeys(recalled, Reason.RECALLED)
     for reason, offered in ((Reason.MATCH, matches), (Reason.RECENT, recent)):
         for memory in offered:
             if (
@@ -191,8 +191,10 @@ def _within_budget(
 
 
 def _found(search: Search, *, among: list[Offer]) -> list[Offer]:
+    """Pins and decisions are given anyway."""
     found, room = [], search.most_chars
-    for memory in rank(among, query=search.query[: settings.LIMITS.query_chars])[: search.limit]:
+    others = [memory for memory in among if not (memory.pinned or memory.accepted)]
+    for memory in rank(others, query=search.query[: settings.LIMITS.query_chars])[: search.limit]:
         if len(memory.text) <= room:
             found.append(memory)
             room -= len(memory.text)

@@ -66,6 +66,14 @@ def test_what_was_recalled_is_given_once_and_is_traced_withdrawn_and_forgotten(c
     assert LESSON not in cast.member.get(briefing)["text"]
 
 
+def test_a_recall_finds_what_the_same_agent_wrote_back(cast):
+    review(cast, run(cast), "keep")
+    later = recalling(cast)
+
+    assert recalled(later) == [LESSON]
+    assert cast.member.get(f"/runs/{later.pk}/briefing")["text"].count(LESSON) == 1
+
+
 def test_while_a_candidate_waits_no_other_wording_is_added(cast):
     first = run(cast, expiry="30 days")
     second = run(cast, "Each checkout test starts a browser.", by=cast.admin)
