@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.test_accessibility import LONG, problems_on
 from tests.cast import MADE_UP_KEY
+from tests.server import PASSWORD
 
 NOTES, API = "/w/acme/notes", "/workspaces/acme/notes"
 
@@ -156,6 +157,24 @@ def test_a_secret_is_refused_and_the_text_is_not_left_without_a_warning(page, se
     assert warning.value.type == "beforeunload"
     expect(editor(page)).to_have_value(typed)
     assert text_of(server, "Access") == "Words."
+
+
+def test_typed_text_outlasts_a_sign_in(page, server):
+    write(server, "Standards/Late")
+    page.goto(f"{NOTES}/edit/Standards/Late")
+    editor(page).fill("An hour's work.")
+    page.context.clear_cookies(name="sessionid")
+    page.keyboard.press("Control+s")
+    expect(page.locator("#toast")).to_contain_text("you are signed out")
+
+    other = page.context.new_page()
+    other.goto("/accounts/login/")
+    other.locator("[name=login]").fill("owner")
+    other.locator("[name=password]").fill(PASSWORD)
+    with other.expect_navigation():
+        other.keyboard.press("Enter")
+    save(page)
+    assert text_of(server, "Standards/Late") == "An hour's work."
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 390)])

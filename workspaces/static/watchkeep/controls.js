@@ -46,6 +46,11 @@ document.addEventListener(
   true,
 );
 
+// On a narrow screen, the current tab may be past the edge.
+for (const tab of document.querySelectorAll(".tabs [aria-current]")) {
+  tab.parentElement.scrollLeft = tab.getBoundingClientRect().right + 48 - innerWidth;
+}
+
 // A short name follows the name, until someone types in it.
 for (const slug of document.querySelectorAll("[data-slug-of]")) {
   let follows = !slug.value;
@@ -82,6 +87,20 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
     detail.shouldSwap = false;
     toast("Not sent: you are signed out. Sign in in another tab, then reload.");
   }
+});
+
+// A long text is sent only to a server that will take it, since the way to sign in would lose it.
+on("submit", "[data-keeps-text]", async (form, event) => {
+  event.preventDefault();
+  const answer = await fetch(form.action, { method: "HEAD", redirect: "manual" }).catch(() => null);
+  if (!answer || answer.status > 500) return toast("Not saved: the server cannot be reached.");
+  if (answer.type === "opaqueredirect") {
+    return toast("Not saved: you are signed out. Sign in in another tab, then save again.");
+  }
+  // Signing in again has changed the token.
+  const token = form.elements.csrfmiddlewaretoken;
+  token.value = document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1] ?? token.value;
+  form.submit();
 });
 
 // Files dropped anywhere on the page go to its [data-drop] form, whose value is the size limit.

@@ -6,7 +6,7 @@ import { field, form } from "./field.js";
 
 let isSaving = false;
 
-form.addEventListener("submit", () => (isSaving = true));
+form.addEventListener("formdata", () => (isSaving = true)); // a submit may yet be held back
 form.addEventListener("input", () => (isSaving = false));
 addEventListener("pageshow", () => (isSaving = false));
 
