@@ -89,7 +89,7 @@ def _values(front: str, *, first_line: int) -> dict[str, list[str]]:
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
         place = f"Line {first_line + mark.line + 1}: " if mark else ""
-        advice = "Quote a value that holds : or starts with @."
+        advice = "Quote a value that holds : or starts with @, { or [."
         raise _refusal(f"{place}{error.problem}. {advice}") from None
     except (yaml.YAMLError, RecursionError):
         raise _refusal("They hold a control character, or are nested too deeply.") from None

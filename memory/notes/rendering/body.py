@@ -22,7 +22,7 @@ _cleaner = nh3.Cleaner(
         "a": {"href", "title", "class"},
         "ol": {"start"},
         "input": {"checked", "aria-label"},
-        **{tag: {"class"} for tag in ("li", "th", "td")},
+        **{tag: {"class"} for tag in ("blockquote", "li", "th", "td")},
         **{f"h{level}": {"id"} for level in range(2, 7)},
     },
     link_rel="nofollow noopener noreferrer",

@@ -16,6 +16,8 @@ MOST_SECONDS = 2.0
 MOST_TOKENS = 150_000
 DEEPEST = 40  # markdown-it would silently drop the blocks past its own limit
 _CHECKBOX = re.compile(r"\[([ xX])] ")
+_CALLOUT = re.compile(r"\[!(?P<kind>[A-Za-z]{1,20})][+-]?(?P<title>.*)")
+_HIGHLIGHT = re.compile(r"==(?![\s=])(?:[^=`\n]|`[^`\n]{1,200}`){1,1000}(?<!\s)==")
 
 
 class _TooTangledError(Exception):
@@ -59,6 +61,27 @@ def _wikilink(state: StateInline, silent: bool) -> bool:
     return True
 
 
+def _highlight(state: StateInline, silent: bool) -> bool:
+    match = _HIGHLIGHT.match(state.src, state.pos, state.posMax)
+    if not match or silent or state.src[state.pos - 1 : state.pos].isalnum():  # as in a==b
+        return False
+    outer_end, state.pos, state.posMax = state.posMax, match.start() + 2, match.end() - 2
+    state.push("mark_open", "mark", 1)
+    state.md.inline.tokenize(state)
+    state.push("mark_close", "mark", -1)
+    state.pos, state.posMax = match.end(), outer_end
+    return True
+
+
+def _callouts(state: StateCore) -> None:
+    """Obsidian's and GitHub's `> [!tip] Title` is a quotation under that title, or its kind."""
+    for quote, inline in zip(state.tokens, state.tokens[2:], strict=False):
+        if quote.type == "blockquote_open" and (callout := _CALLOUT.match(inline.content)):
+            quote.attrSet("class", "callout")
+            title = callout["title"].strip() or callout["kind"].capitalize()
+            inline.content = title + inline.content[callout.end() :]
+
+
 def _checkboxes(state: StateCore) -> None:
     for item, inline in zip(state.tokens, state.tokens[2:], strict=False):
         if item.type != "list_item_open" or inline.type != "inline":
@@ -74,4 +97,6 @@ parser = MarkdownIt("js-default", {"breaks": True}).disable("text_join")
 parser.block.ruler.before("table", "give_up", _give_up_in_depth)
 parser.inline.ruler.before("text", "give_up", _give_up_in_time)
 parser.inline.ruler.before("link", "wikilink", _wikilink)
+parser.inline.ruler.before("link", "highlight", _highlight)
+parser.core.ruler.before("inline", "callouts", _callouts)
 parser.core.ruler.before("inline", "checkboxes", _checkboxes)

@@ -146,6 +146,19 @@ def test_headings_have_ids_of_their_own_and_skip_no_level(cast):
     assert "tags" not in html
 
 
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("> [!tip]- Start *here*\n> Go.", '"callout">\n<p>Start <em>here</em><br>\nGo.'),
+        ("> [!WARNING]\n> Hot.", '"callout">\n<p>Warning<br>\nHot.'),
+        ("==Mind **it**== now", "<mark>Mind <strong>it</strong></mark> now"),
+        ("a==b or c==d, x == y == z, `==e==`", "a==b or c==d, x == y == z, <code>==e==</code>"),
+    ],
+)
+def test_obsidian_s_callouts_and_highlights(cast, text, shown):
+    assert shown in html_of(cast.member, text)
+
+
 def test_nothing_runs_and_nothing_loads(cast):
     text = (
         '<script>x</script> <img src="//a.test/1"> ![chart](https://a.test/2) [j](javascript:x) '
