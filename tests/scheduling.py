@@ -16,6 +16,11 @@ FIRST = (
 SHARE_A_SERVER = ("tests/agents/hook/", "tests/agents/connector/")
 
 WIDE = ("tests/browser/", "tests/everywhere/", "tests/harnesses/")
+# These are about what runs on a laptop or in a sandbox. Other tests cover the routes that they call.
+ON_ONE_DATABASE = (
+    *("tests/agents/acp/", "tests/agents/checkouts/", "tests/agents/sandbox/"),
+    *("tests/agents/connector/setup/", "tests/agents/hook/"),
+)
 # Here, a test that asks for none of DATABASES has no database, not even a server's.
 LIBRARIES = (
     "tests/agents/connector/",
@@ -43,6 +48,8 @@ def pytest_collection_modifyitems(items):
 def _is_for_each_database(item):
     if item.nodeid.startswith(WIDE):
         return "test_bad_" in item.nodeid  # of these, bad input is where the databases differ
+    if item.nodeid.startswith(ON_ONE_DATABASE):
+        return False
     if item.nodeid.startswith(LIBRARIES) and not hasattr(item.module, "installation"):
         return bool(DATABASES & {*item.fixturenames} or item.get_closest_marker("django_db"))
     return True
