@@ -16,7 +16,7 @@ FIRST = (
 SHARE_A_SERVER = ("tests/agents/hook/", "tests/agents/connector/")
 
 WIDE = ("tests/browser/", "tests/everywhere/", "tests/harnesses/")
-# These are about what runs on a laptop or in a sandbox. Other tests cover the routes that they call.
+# These are about a laptop or a sandbox. Other tests cover the routes that they call.
 ON_ONE_DATABASE = (
     *("tests/agents/acp/", "tests/agents/checkouts/", "tests/agents/sandbox/"),
     *("tests/agents/connector/setup/", "tests/agents/hook/"),
