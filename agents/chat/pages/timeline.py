@@ -1,6 +1,6 @@
 """Arranges a stretch of a conversation: who said what, with each card in its place."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from uuid import UUID
 
 from django.db.models import Q
@@ -50,6 +50,7 @@ def timeline_of(actor: Actor, session: Session, *, before: int) -> Timeline:
         runs = {run.pk: run for run in session.runs.select_related("agent").defer("prompt")}
         _add_speakers(session, items, runs=runs)
         _add_endings(items, runs=runs)
+        _reword_what_did_not_run(session, items)
         _add_decisions(actor, session, items)
         _add_cards(actor, session, items, seqs=seqs, is_latest=is_latest)
     return Timeline(items=items, seqs=seqs, is_latest=is_latest)
@@ -93,6 +94,16 @@ def _add_endings(items: list[Item], *, runs: dict[UUID, Run]) -> None:
     for run_id in shown[:-1]:
         if runs[run_id].status in (Status.FAILED, Status.STOPPED):
             last_of[run_id].cut_short = runs[run_id]
+
+
+def _reword_what_did_not_run(session: Session, items: list[Item]) -> None:
+    blocks = {item.block.entry.key: item.block for item in items}
+    for asked in Permission.objects.filter(run__session=session, entry_key__in=blocks):
+        block = blocks[asked.entry_key]
+        if block.call and not asked.is_granted:
+            block.call = replace(
+                block.call, verb="Not allowed" if asked.settled_at else "Asked for"
+            )
 
 
 def _add_decisions(actor: Actor, session: Session, items: list[Item]) -> None:

@@ -118,6 +118,23 @@ def test_each_message_names_its_sender_and_shows_its_receipt(team):
         assert "**Prompt** from admin" in export
 
 
+def test_a_call_is_worded_as_run_only_once_it_is_allowed(team):
+    chat, options = (
+        Chat(team.member),
+        [{"name": k, "kind": k} for k in ("allow_once", "reject_once")],
+    )
+    for key, answer in (("open", None), ("allowed", 0), ("refused", 1)):
+        text = f'{{"command": "echo {key}"}}'
+        chat.report(entries=[{"kind": "tool_call", "tool": "shell", "key": key, "text": text}])
+        asked = chat.run.permissions.create(title=key, entry_key=key, options=options)
+        if answer is not None:
+            team.member.call("PUT", f"{chat.path}/permissions/{asked.pk}", {"option": answer})
+
+    verbs = re.findall(r'class="verb strong">([^<]+)', team.member.read(chat.page))
+
+    assert verbs == ["Asked for", "Ran", "Not allowed"]
+
+
 def test_a_refused_message_is_kept(team, limits):
     chat = Chat(team.member)
     limits(message_chars=5)
