@@ -16,14 +16,20 @@ FIRST = (
 SHARE_A_SERVER = ("tests/agents/hook/", "tests/agents/connector/")
 
 WIDE = ("tests/browser/", "tests/everywhere/", "tests/harnesses/")
-# These are about a laptop or a sandbox. Other tests cover the routes that they call.
+# These are about processes, or repeat over random input the queries that other tests make.
 ON_ONE_DATABASE = (
     *("tests/agents/acp/", "tests/agents/checkouts/", "tests/agents/sandbox/"),
-    *("tests/agents/connector/setup/", "tests/agents/hook/"),
+    *("tests/agents/connector/", "tests/agents/hook/", "tests/sessions/transcripts/"),
+    *("tests/memory/test_any_sequence.py", "tests/memory/notes/test_nothing_leaks.py"),
 )
-# Here, a test that asks for none of DATABASES has no database, not even a server's.
+# A real server or a sandbox takes seconds. Of the tests that start one, these repeat.
+WITH_PROCESSES = (
+    "tests/agents/chat/test_resuming.py",
+    "tests/agents/managed/test_seeing_through.py",
+    "tests/config/test_backups.py",
+)
+# Here, a test that asks for none of DATABASES has no database.
 LIBRARIES = (
-    "tests/agents/connector/",
     "tests/agents/test_export_markdown.py",
     "tests/billing/test_prices.py",
     "tests/config/test_wheel.py",
@@ -33,7 +39,7 @@ LIBRARIES = (
     "tests/sessions/",
     "tests/workspaces/",
 )
-DATABASES = {"db", "transactional_db", "real_server", "server"}
+DATABASES = {"db", "transactional_db"}
 
 
 @pytest.hookimpl(wrapper=True)
@@ -50,9 +56,11 @@ def _is_for_each_database(item):
         return "test_bad_" in item.nodeid  # of these, bad input is where the databases differ
     if item.nodeid.startswith(ON_ONE_DATABASE):
         return False
-    if item.nodeid.startswith(LIBRARIES) and not hasattr(item.module, "installation"):
-        return bool(DATABASES & {*item.fixturenames} or item.get_closest_marker("django_db"))
-    return True
+    uses_the_database = DATABASES & {*item.fixturenames} or item.get_closest_marker("django_db")
+    has_a_server = hasattr(item.module, "installation") and not uses_the_database
+    if has_a_server or "rig" in item.fixturenames:
+        return item.nodeid.startswith(WITH_PROCESSES)
+    return bool(uses_the_database) or not item.nodeid.startswith(LIBRARIES)
 
 
 def _turn(item):
