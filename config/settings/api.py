@@ -1,0 +1,50 @@
+"""The API and its schema."""
+
+from config.settings.security import TRUSTED_PROXIES
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["workspaces.api.authentication.BearerAuthentication"],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticatedOrReadOnly"],
+    "DEFAULT_THROTTLE_CLASSES": ["workspaces.api.throttling.PerMinute"],
+    "DEFAULT_PARSER_CLASSES": ["workspaces.api.parsers.JSONObjectParser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_PAGINATION_CLASS": "workspaces.api.pagination.OffsetPages",
+    "DEFAULT_SCHEMA_CLASS": "workspaces.api.schema.Schema",
+    "DEFAULT_METADATA_CLASS": None,
+    "EXCEPTION_HANDLER": "workspaces.api.errors.handle",
+    "NUM_PROXIES": TRUSTED_PROXIES,
+    "URL_FORMAT_OVERRIDE": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Watchkeep API",
+    "DESCRIPTION": "Send `Authorization: Bearer wk_…`. Reading a public project needs no token.",
+    "VERSION": "1",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "filter": True},
+    "ENUM_NAME_OVERRIDES": {
+        "AgentHarness": "agents.setup.api.agents.HARNESSES",
+        "DecisionOpening": ["proposed", "accepted"],
+        "DecisionSettlement": ["accepted", "rejected", "superseded"],
+        "DecisionStatus": "memory.models.DecisionStatus",
+        "EntryKind": "sessions.models.EntryKind",
+        "Harness": "sessions.models.Harness",
+        "MemoryKind": "memory.models.Kind",
+        "MemoryStatus": "memory.models.Status",
+        "MemoryVerdict": ["keep", "evidence_only", "restrict", "dismiss", "stale"],
+        "MessageState": "agents.models.MessageState",
+        "Progress": "agents.models.Progress",
+        "PullRequestState": "sessions.models.PullRequestState",
+        "ReviewVerdict": "sessions.models.ReviewVerdict",
+        "RunKind": "sessions.models.RunKind",
+        "RunEnding": ["done", "failed", "stopped"],
+        "RunOrigin": "agents.models.Origin",
+        "RunState": "agents.models.State",
+        "RunStatus": "agents.models.Status",
+        "SourceOrigin": "memory.models.Origin",
+        "Stage": "agents.work.panel.Stage",
+        "TrialState": "agents.models.trials.TrialState",
+    },
+}
