@@ -79,7 +79,7 @@ def _wait_until_idle(pid: int) -> None:
 
 
 def _record(api: RemoteApi, *, entries: int) -> str:
-    chance = random.Random(entries)  # noqa: S311
+    chance = random.Random(entries)
     for start in range(0, entries, ENTRIES_PER_CALL):
         turns = range(start, start + ENTRIES_PER_CALL, 4)
         body = {

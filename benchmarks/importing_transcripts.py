@@ -23,7 +23,7 @@ FOLDER = "/home/ada/web"
 
 def write_transcript(folder: Path, *, size: int, seed: int) -> Path:
     """Write a session of about `size` bytes. The same seed gives the same file."""
-    chance = random.Random(seed)  # noqa: S311
+    chance = random.Random(seed)
     session, parent = _uuid(chance), None
     moment = datetime(2026, 1, 5, tzinfo=UTC) + timedelta(hours=seed)
     folder.mkdir(parents=True, exist_ok=True)

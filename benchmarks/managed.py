@@ -40,7 +40,7 @@ agents = [{{ name = "backend", command = {command} }}]
 
 
 def one_round(api: RemoteApi) -> tuple[float, float, float]:
-    time.sleep(2 + random.random())  # noqa: S311  (an idle worker looks for jobs least often)
+    time.sleep(2 + random.random())
     clicked = time.time()
     run = api.post(f"{WEB}/runs", {"kind": "implement", "prompt": "Fix it", "managed": True})
     time.sleep(2)  # asking meanwhile would slow what is timed

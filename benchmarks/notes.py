@@ -26,7 +26,7 @@ Call = Callable[[], object]
 
 
 def queries() -> dict[str, list[str]]:
-    chance, words, writer = random.Random(2), vocabulary(), Writer(seed=2)  # noqa: S311
+    chance, words, writer = random.Random(2), vocabulary(), Writer(seed=2)
     rare = [word for word in words[3_000:10_000] if word.isalpha() and word.islower()]
     sorts = {
         "a rare word": lambda: chance.choice(rare),

@@ -42,7 +42,7 @@ def fill_with_notes(server: Installation, count: int) -> None:
 
 def paths_of(count: int) -> list[str]:
     """The first are the most linked to."""
-    chance = random.Random(3)  # noqa: S311
+    chance = random.Random(3)
     words = [word for word in vocabulary()[100:3_000] if word.isalpha()]
     shares = {f"Projects/{slug}": 0.6 * share for slug, share in PROJECTS.items()}
     shares |= {f"Clients/{client}": 4 for client in CLIENTS} | {"Standards": 10, "Decisions": 6}
@@ -57,7 +57,7 @@ def paths_of(count: int) -> list[str]:
 
 def notes_of(count: int) -> Iterator[tuple[str, str]]:
     """Each path, with its text."""
-    chance, writer, paths = random.Random(4), Writer(seed=4), paths_of(count)  # noqa: S311
+    chance, writer, paths = random.Random(4), Writer(seed=4), paths_of(count)
 
     def link() -> str:
         path = paths[int(count * chance.random() ** 3)]

@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmarks.recall_server import running_server, search
 from tests.server import RemoteApi
 
-DATA = tomllib.loads(Path(__file__).with_suffix(".toml").read_text())
+DATA = tomllib.loads((Path(__file__).parent / "data/questions.toml").read_text())
 
 
 def show(name: str, outcomes: list[bool]) -> None:

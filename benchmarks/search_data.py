@@ -73,7 +73,7 @@ def vocabulary() -> list[str]:
     text = "".join(module.read_text(encoding="utf-8") for module in modules)
     words = [word for word, _ in Counter(re.findall(r"[A-Za-z]\w+", text)).most_common()]
     plain = [word for word in words if word.isalpha() and word.islower()][:3_000]
-    chance = random.Random(0)  # noqa: S311
+    chance = random.Random(0)
     shapes = ["src/{}/{}.py", "{}_{}", "{}.{}", "{}{}", "{}{}"]
     while len(words) < VOCABULARY:
         words.append(chance.choice(shapes).format(*chance.sample(plain, 2)))

@@ -25,7 +25,7 @@ USUAL_WORDS = {"prompt": 20, "thinking": 30, "tool_call": 8, "tool_result": 45, 
 MODELS = ["claude-sonnet-4-5", "claude-opus-4-1", "gpt-5", "homemade"]
 SESSIONS_AT_ONCE = 100
 
-chance = random.Random(1)  # noqa: S311
+chance = random.Random(1)
 writer = Writer(seed=1)
 
 

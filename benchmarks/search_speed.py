@@ -21,7 +21,7 @@ SCOPES = {"project": "/repos/acme/web", "workspace": "/workspaces/acme"}
 
 
 def queries(api: RemoteApi) -> dict[str, list[dict[str, str]]]:
-    chance, words, writer = random.Random(2), vocabulary(), Writer(seed=2)  # noqa: S311
+    chance, words, writer = random.Random(2), vocabulary(), Writer(seed=2)
     said = [
         entry["text"].split()
         for session in api.list("/repos/acme/web/sessions?archived=true&limit=20", "id")

@@ -40,7 +40,7 @@ def fill(slug: str, *, lines: int) -> Any:
     from workspaces.actor import SYSTEM
     from workspaces.roles import WorkspaceRole
 
-    dice = random.Random(0)  # noqa: S311
+    dice = random.Random(0)
     inside: dict[str, Any] = {
         "actor": SYSTEM,
         "workspace": create_workspace(actor=SYSTEM, slug=slug),
