@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.command import machine, running
 from benchmarks.figures import Options
+from benchmarks.rig.kept import discard
 
 
 def arguments() -> Namespace:
@@ -43,6 +44,7 @@ def main() -> int:
         )
         save = not (given.unsaved or given.brief)
         outcomes = {name: running.run(name, options=options, save=save) for name in given.names}
+        discard(Path(temporary))
     print()
     for outcome in running.Outcome:
         if some := [name for name in outcomes if outcomes[name] is outcome]:

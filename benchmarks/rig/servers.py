@@ -6,16 +6,17 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import urlencode
 
+from benchmarks.rig.processes import clean_environment
 from tests.model import downloaded_model
 from tests.server import TEAM, Installation, RemoteApi, eventually, installation
 
 
 @contextmanager
-def new_installation() -> Iterator[Installation]:
-    """Migrated and empty, and not yet serving."""
+def new_installation(*, migrated: bool = True) -> Iterator[Installation]:
+    """Empty, and not yet serving."""
     with (
         TemporaryDirectory(ignore_cleanup_errors=True) as folder,
-        installation(Path(folder)) as server,
+        installation(Path(folder), migrated=migrated) as server,
     ):
         yield server
 
@@ -34,6 +35,15 @@ def new_server(
         if by_meaning:
             _wait_for_model(server.api(server.tokens["dev"]))
         yield server
+
+
+def laptop_of(server: Installation) -> dict[str, str]:
+    """The environment of a machine that imports into acme/web."""
+    return clean_environment(server.folder / "laptop") | {
+        "WATCHKEEP_URL": server.url,
+        "WATCHKEEP_TOKEN": server.tokens["laptop"],
+        "WATCHKEEP_PROJECT": "acme/web",
+    }
 
 
 def recall(api: RemoteApi, project: str, query: str, *, field: str = "text") -> list[str]:

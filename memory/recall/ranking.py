@@ -29,7 +29,7 @@ IMPORTANCE: dict[str, float] = {
 }
 HALF_LIFE = timedelta(days=30)
 
-# Either makes a memory related to a query. benchmarks/questions.py measures the effect.
+# Either makes a memory related to a query. The `questions` benchmark measures the effect.
 LEAST_COSINE = 0.28
 LEAST_COVERAGE = 0.5
 

@@ -13,7 +13,7 @@ from memory.recall.relevance import document_of
 
 MOST = 3
 
-# Statements that only share a topic stay below these: see benchmarks/questions.py.
+# Statements that only share a topic stay below these: see benchmarks/suite/similar.py.
 LEAST_COSINE = 0.62
 LEAST_OVERLAP = 0.6
 LEAST_OVERLAP_IF_WORDED_ALIKE = 0.5

@@ -1,4 +1,4 @@
-"""mem0's hybrid search, for `benchmarks.recall`, which runs this in mem0's own environment.
+"""mem0's hybrid search, for `peers.mem0`, which runs this in mem0's own environment.
 
 It answers a line of JSON with a line of JSON. Searches are timed in this process.
 """

@@ -1,43 +1,18 @@
 """Makes up a workspace of linked, tagged notes, over several projects, clients and agents.
 
-The same number of notes gives the same paths and text, in the words of `search_data`.
+The same number of notes gives the same paths and text, in the words of `words`.
 """
 
 import random
-import subprocess
-import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from benchmarks.search_data import AGENTS, PROJECTS, Writer, fill, vocabulary
-from tests.server import Installation, installation
+from benchmarks.data.team import AGENTS, PROJECTS
+from benchmarks.data.words import Writer, vocabulary
 
 CLIENTS = ["Globex", "Initech", "Hooli"]
 TOPICS = ["Runbooks", "Designs", "Meetings", "Incidents", "Research", "Releases"]
 TAGS = ["ops", "ops/on-call", "ops/backup", "security", "billing", "draft", "howto", "testing"]
 SECTIONS = 4  # which make a note of about 2,000 characters
-
-
-@contextmanager
-def installation_with_notes(count: int = 5_000) -> Iterator[Installation]:
-    """A running server, with the `tokens` and password `links` of the workspace acme."""
-    with TemporaryDirectory() as folder, installation(Path(folder)) as server:
-        fill_with_notes(server, count)
-        server.serve()
-        yield server
-
-
-def fill_with_notes(server: Installation, count: int) -> None:
-    fill(server, 0)
-    script = f"from benchmarks.notes_rows import store_notes; store_notes({count})"
-    subprocess.run(
-        [sys.executable, "-c", f"import django; django.setup(); {script}"],
-        env=server.environment | {"DJANGO_SETTINGS_MODULE": "config.settings"},
-        cwd=Path(__file__).parent.parent,
-        check=True,
-    )
 
 
 def paths_of(count: int) -> list[str]:

@@ -8,13 +8,13 @@ takes a row for each of its blocks.
 import json
 import random
 import string
-import sysconfig
 import uuid
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
-from functools import cache
 from pathlib import Path
 from typing import Any
+
+from benchmarks.data.words import standard_library
 
 Row = dict[str, Any]
 
@@ -99,18 +99,12 @@ def _reply(chance: random.Random, *, blocks: list[Row]) -> Iterator[Row]:
 
 
 def _code(chance: random.Random, *, most: int) -> str:
-    start = chance.randrange(len(_library()) - most)
-    return _library()[start : start + chance.randint(most // 10, most)]
+    start = chance.randrange(len(standard_library()) - most)
+    return standard_library()[start : start + chance.randint(most // 10, most)]
 
 
 def _prose(chance: random.Random, *, most: int) -> str:
     return " ".join(filter(str.isalpha, _code(chance, most=3 * most).split()))[:most] or "Go on."
-
-
-@cache
-def _library() -> str:
-    modules = sorted(Path(sysconfig.get_path("stdlib")).glob("[a-z]*.py"))
-    return "".join(module.read_text(encoding="utf-8") for module in modules)
 
 
 def _uuid(chance: random.Random) -> str:
