@@ -1,5 +1,7 @@
 """The `watchkeep` command: the connector's commands, and every management command."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -53,8 +55,20 @@ def _run_management_command() -> int:
     except ImproperlyConfigured as error:
         print(f"watchkeep: {error}", file=sys.stderr)
         return 1
+    _load_apps()
     execute_from_command_line(["watchkeep", *sys.argv[1:]])
     return 0
+
+
+def _load_apps() -> None:
+    """What is imported stays until the end, so the garbage collector need not look through it."""
+    import django
+
+    gc.disable()
+    django.setup()
+    gc.freeze()
+    gc.enable()
+    atexit.register(gc.freeze)
 
 
 def _usage() -> str:

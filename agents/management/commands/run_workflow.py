@@ -40,6 +40,7 @@ def _place(text: str) -> list[str]:
 
 class Command(BaseCommand):
     help = "Start a workflow from a file, and print its page's address."
+    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument

@@ -9,6 +9,7 @@ from workspaces.models import Project, Workspace
 
 class Command(BaseCommand):
     help = "Estimate again, at today's known prices, all usage whose harness reported no cost."
+    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--workspace", metavar="SLUG", help="only this workspace")

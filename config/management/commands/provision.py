@@ -13,6 +13,7 @@ from workspaces.errors import Refusal
 
 class Command(BaseCommand):
     help = "Create or update what a TOML file declares. Safe to repeat; removes nothing."
+    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path)

@@ -12,6 +12,7 @@ from workspaces.errors import Refusal
 
 class Command(BaseCommand):
     help = "Export all of a workspace's notes, private ones too, as a zip of Markdown files."
+    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("workspace", help="its short name")

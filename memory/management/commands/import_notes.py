@@ -12,6 +12,7 @@ from workspaces.errors import Refusal
 
 class Command(BaseCommand):
     help = "Import a zip of Markdown files, such as an Obsidian vault, into a workspace's notes."
+    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("workspace", help="its short name")

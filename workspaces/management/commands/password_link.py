@@ -10,6 +10,7 @@ from workspaces.models import User
 
 class Command(BaseCommand):
     help = "Print a one-time link with which someone sets a new password."
+    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("username")
