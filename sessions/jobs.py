@@ -1,12 +1,16 @@
 """What `watchkeep worker` runs."""
 
 import threading
+from collections.abc import Iterator
+from datetime import datetime
 
 from django.core.cache import cache
+from huey.api import Task
 from huey.contrib.djhuey import db_task, on_startup
 
 from sessions.models import WaitingEntry
 from sessions.search.index import catch_up
+from workspaces.jobs import finds_overdue
 
 PAUSE_SECONDS = 30  # most imports are over by then, and so have the database to themselves
 TURN_SECONDS = 2
@@ -36,3 +40,9 @@ def index_waiting() -> None:
 def index_what_was_left() -> None:
     """By an upgrade, or by a server that was killed."""
     index_waiting()
+
+
+@finds_overdue
+def overdue(before: datetime) -> Iterator[Task]:
+    if WaitingEntry.objects.exists():
+        yield index_waiting.s(delay=PAUSE_SECONDS)

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from importlib import import_module
 
 from django.conf import settings
-from django.db import close_old_connections
+from django.db import OperationalError, close_old_connections
 
 from agents import sandbox
 from agents.managed.claiming import abandoned_runs, claim_next, fail_abandoned
@@ -80,6 +80,8 @@ def _keep_house() -> None:
             if (expired := SavedSession.objects.expired()).exists():
                 expired.delete()
             _warm_up()
+        except OperationalError as error:
+            logger.warning("The worker cannot reach the database: %s", error)
         except Exception:
             logger.exception("The worker could not look after its runs.")
         close_old_connections()

@@ -3,9 +3,10 @@
 from decimal import Decimal
 
 from django.db import transaction
+from django.utils import timezone
 
 from billing.jobs import reprice_model
-from billing.models import Price
+from billing.models import Price, Repricing
 from workspaces import journal
 from workspaces.access import require_system
 from workspaces.actor import Actor
@@ -30,7 +31,7 @@ def set_price(
     price.cache_write, price.cache_write_1h = cache_write, cache_write_1h
     save_valid(price)
     journal.record(actor, "price.set", price, workspace_id=None)
-    transaction.on_commit(lambda: reprice_model(model))
+    _reprice_soon(model)
     return price
 
 
@@ -39,4 +40,9 @@ def remove_price(*, actor: Actor, price: Price) -> None:
     require_system(actor)
     journal.record(actor, "price.removed", price, workspace_id=None)
     price.delete()
-    transaction.on_commit(lambda: reprice_model(price.model))
+    _reprice_soon(price.model)
+
+
+def _reprice_soon(model: str) -> None:
+    Repricing.objects.update_or_create(model=model, defaults={"due_at": timezone.now()})
+    transaction.on_commit(lambda: reprice_model(model), robust=True)

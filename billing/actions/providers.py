@@ -38,13 +38,13 @@ def add_provider_key(
     key = ProviderKey(workspace=workspace, provider=provider, name=name, secret=Secret.of(secret))
     save_valid(key)
     journal.record(actor, "provider_key.added", key, workspace_id=workspace.pk, provider=provider)
-    transaction.on_commit(lambda: read_credit(key.pk))
+    transaction.on_commit(lambda: read_credit(key.pk), robust=True)
     return key
 
 
 def refresh_provider_key(*, actor: Actor, key: ProviderKey) -> None:
     require_workspace_admin(actor, key.workspace)
-    transaction.on_commit(lambda: read_credit(key.pk))
+    transaction.on_commit(lambda: read_credit(key.pk), robust=True)
 
 
 @transaction.atomic

@@ -1,7 +1,7 @@
 from billing.models.budgets import Alert, AlertKind, Budget
 from billing.models.ledger import Pricing, Span, Usage, UsageSum
 from billing.models.plans import Plan, Subscription
-from billing.models.prices import Price
+from billing.models.prices import Price, Repricing
 from billing.models.providers import Provider, ProviderKey, Quota, Vendor
 from billing.models.webhooks import Delivery, DeliveryState, Webhook
 
@@ -17,6 +17,7 @@ __all__ = [
     "Provider",
     "ProviderKey",
     "Quota",
+    "Repricing",
     "Span",
     "Subscription",
     "Usage",

@@ -36,3 +36,13 @@ class Price(models.Model):
 
     def __str__(self) -> str:
         return self.model
+
+
+class Repricing(models.Model):
+    """A model whose price changed, until its lines in the ledger have followed."""
+
+    model = models.CharField(max_length=200, unique=True)
+    due_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.model

@@ -17,4 +17,4 @@ def queue_read(*, actor: Actor, project: Project) -> None:
     repository.queued_at = timezone.now()
     repository.save(update_fields=["queued_at"])
     journal.record(actor, "repository.queued", project, workspace_id=project.workspace_id)
-    transaction.on_commit(lambda: read_repository(project.pk))
+    transaction.on_commit(lambda: read_repository(project.pk), robust=True)
