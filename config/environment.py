@@ -14,6 +14,7 @@ import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
 SQLITE_FILE = "watchkeep.sqlite3"
+SHORTEST_KEY = 50
 
 
 def whole_number(name: str, *, default: int, least: int = 1) -> int:
@@ -84,6 +85,13 @@ def data_folder() -> Path:
 
 
 def secret_key(folder: Path) -> str:
+    if key := os.environ.get("WATCHKEEP_SECRET_KEY", "").strip():
+        if len(key) < SHORTEST_KEY:
+            raise ImproperlyConfigured(
+                f"WATCHKEEP_SECRET_KEY must have {SHORTEST_KEY} random characters or more. "
+                "`openssl rand -hex 32` makes one."
+            )
+        return key
     path = folder / "secret_key"
     try:
         if not path.exists():
@@ -97,6 +105,13 @@ def secret_key(folder: Path) -> str:
         return path.read_text().strip()
     except OSError as error:
         raise ImproperlyConfigured(f"Cannot use {path}: {error.strerror}.") from error
+
+
+def redis_url() -> str:
+    url = os.environ.get("REDIS_URL", "").strip()
+    if url and not url.startswith(("redis://", "rediss://", "unix://")):
+        raise ImproperlyConfigured("REDIS_URL must start with redis://, rediss:// or unix://.")
+    return url
 
 
 def database(folder: Path, *, threads: int) -> dict[str, Any]:
@@ -119,7 +134,11 @@ def database(folder: Path, *, threads: int) -> dict[str, Any]:
     if not url.startswith(("postgres://", "postgresql://")):
         raise ImproperlyConfigured("DATABASE_URL must start with postgres://. Unset it for SQLite.")
     config: dict[str, Any] = environ.Env.db_url_config(url)
-    most = threads + 4  # sockets and downloads use the database too
-    config.setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": most, "timeout": 10}
-    config["CONN_HEALTH_CHECKS"] = True
-    return config
+    pool = {
+        "min_size": 1,
+        "max_size": threads + 4,  # sockets and downloads use the database too
+        "timeout": 5,
+        "reconnect_timeout": 2,  # or after a long outage it would pause for minutes between tries
+    }
+    options = {"connect_timeout": 5, **config.get("OPTIONS", {}), "pool": pool}
+    return config | {"ENGINE": "config.postgresql", "OPTIONS": options}

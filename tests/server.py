@@ -55,7 +55,10 @@ class Installation:
             "LANG": "C.UTF-8",
             "WATCHKEEP_DATA_DIR": str(folder / "data"),
             "WATCHKEEP_RECALL_BY_MEANING": "0",  # or it would download the model
-        } | ({"DATABASE_URL": database_url} if database_url else {})
+        }
+        if database_url:
+            self.environment["DATABASE_URL"] = database_url
+            self.environment["REDIS_URL"] = os.environ.get("REDIS_URL", "")
 
     def use_model(self, folder):
         self.environment |= {"WATCHKEEP_RECALL_BY_MEANING": "1", "WATCHKEEP_MODEL_DIR": str(folder)}
@@ -70,6 +73,34 @@ class Installation:
             text=True,
             timeout=120,
         )
+
+    def begin(self, *arguments, **environment):
+        """A command that goes on beside the test."""
+        return subprocess.Popen(
+            [self.program, *map(str, arguments)],
+            env=self.environment | environment,
+            cwd=self.folder,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
+
+    def shell(self, code):
+        done = self.command("shell", "--verbosity", "0", "--command", code)
+        assert done.returncode == 0, done.stderr
+        return done.stdout.strip()
+
+    def connect(self):
+        """To its database, whichever that is, in autocommit."""
+        if url := self.environment.get("DATABASE_URL"):
+            return closing(psycopg.connect(url, autocommit=True))
+        file = Path(self.environment["WATCHKEEP_DATA_DIR"], "watchkeep.sqlite3")
+        return closing(sqlite3.connect(file, isolation_level=None, timeout=60))
+
+    def sql(self, statement):
+        with self.connect() as database:
+            cursor = database.execute(statement)
+            return cursor.fetchall() if cursor.description else None
 
     def provision(self, toml):
         """Return the new tokens and the password links, by name."""
@@ -124,7 +155,10 @@ class RemoteApi(Calls):
         content = answer.read()
         connection.close()
         return SimpleNamespace(
-            status_code=answer.status, content=content, json=lambda: json.loads(content)
+            status_code=answer.status,
+            headers=answer.headers,
+            content=content,
+            json=lambda: json.loads(content),
         )
 
 

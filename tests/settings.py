@@ -5,14 +5,16 @@ import os
 import shutil
 import tempfile
 import uuid
+from unittest.mock import patch
 
 for name in [name for name in os.environ if name.startswith("WATCHKEEP_")]:
     del os.environ[name]
 os.environ["WATCHKEEP_DATA_DIR"] = tempfile.mkdtemp(prefix="watchkeep-tests-")
 atexit.register(shutil.rmtree, os.environ["WATCHKEEP_DATA_DIR"], ignore_errors=True)
 
-from config.settings import *  # noqa: E402, F403
-from config.settings import DATA_DIR, DATABASES  # noqa: E402
+with patch.dict(os.environ, REDIS_URL=""):  # it is for the real servers that tests start
+    from config.settings import *  # noqa: F403
+    from config.settings import DATA_DIR, DATABASES
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 

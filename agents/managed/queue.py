@@ -6,10 +6,10 @@ and a repeated one starts nothing twice.
 
 from django.conf import settings
 from django.db import transaction
-from huey import SqliteHuey
 from huey.consumer import Consumer
+from huey.contrib.djhuey import HUEY
 
-RUNS = SqliteHuey("runs", filename=settings.HUEY["filename"], results=False)
+RUNS = type(HUEY)("runs", results=False, **settings.HUEY["connection"])
 
 
 @RUNS.task()  # type: ignore[untyped-decorator]

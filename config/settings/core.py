@@ -78,7 +78,8 @@ MIDDLEWARE = [
 
 ROOT_URLCONF = "config.urls"
 ASGI_APPLICATION = "config.asgi.application"
-REQUEST_THREADS = 16
+REQUEST_THREADS = environment.whole_number("WATCHKEEP_THREADS", default=16)
+MOST_SOCKETS = environment.whole_number("WATCHKEEP_SOCKETS", default=2_000)
 
 # Pages
 

@@ -21,13 +21,14 @@ class PerMinute(BaseThrottle):
 
     def allow_request(self, request: Request, view: "APIView") -> bool:
         caller = request.auth.pk if isinstance(request.auth, Token) else self.get_ident(request)
-        limit, now = settings.LIMITS.requests_per_minute, time.time()
-        # The minute starts at the caller's first request, and its counter outlasts it.
-        started = cache.get_or_set(f"requests:{caller}", now, timeout=60) or now
-        counter = f"requests:{caller}:{started}"
-        cache.add(counter, 0, timeout=120)
-        if cache.incr(counter) > limit:
-            raise Throttled(
-                wait=max(1, started + 60 - now), detail=f"The limit is {limit:,} requests a minute."
-            )
+        counter, limit = f"requests:{caller}", settings.LIMITS.requests_per_minute
+        try:
+            count = cache.incr(counter)
+        except ValueError:  # the minute starts at the caller's first request
+            count = 1
+            cache.add(counter, count, timeout=60)
+            cache.set(f"{counter}:until", time.time() + 60, timeout=60)
+        if count > limit:
+            wait = max(1, cache.get(f"{counter}:until", 0) - time.time())
+            raise Throttled(wait=wait, detail=f"The limit is {limit:,} requests a minute.")
         return True

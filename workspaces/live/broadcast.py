@@ -2,10 +2,10 @@
 
 import json
 from collections.abc import Callable, Collection, Mapping
+from functools import cache
 from typing import Any
 
-from asgiref.sync import async_to_sync
-from channels.layers import InMemoryChannelLayer, get_channel_layer
+from channels.layers import get_channel_layer
 from django.db import transaction
 
 from workspaces.live import groups
@@ -17,39 +17,35 @@ def to_project(
     project_id: int, event: EventFor, *, only: Collection[int] | None = None, topic: str = ""
 ) -> None:
     """Send each audience its own event. `only` narrows both to those users' ids."""
-    messages: dict[str, dict[str, str]] = {}
+    is_for_members: dict[str, bool] = {}
     for member in (True, False):
         if only is None:
             audience = [groups.everyone(project_id, member=member)]
         else:
             audience = [groups.person(project_id, user_id, member=member) for user_id in only]
-        audience = [groups.narrowed(group, topic) for group in audience]
-        if audience := list(filter(_may_have_listeners, audience)):
-            message = {"type": "forward", "text": json.dumps(event(member))}
-            messages |= dict.fromkeys(audience, message)
-    if messages:
-        _on_commit(messages)
+        is_for_members |= {groups.narrowed(group, topic): member for group in audience}
 
-
-def _may_have_listeners(group: str) -> bool:
-    """A page that connects a moment later reads itself anyway."""
-    layer = get_channel_layer()
-    return not isinstance(layer, InMemoryChannelLayer) or group in layer.groups
+    text = cache(lambda member: json.dumps(event(member)))
+    _on_commit(
+        is_for_members, lambda group: {"type": "forward", "text": text(is_for_members[group])}
+    )
 
 
 def access_changed(*, workspace_id: int | None = None, user_id: int | None = None) -> None:
     """Have the sockets of a workspace, or of a user, check their access again."""
-    if workspace_id:
-        _on_commit({groups.workspace_access(workspace_id): {"type": "recheck"}})
-    if user_id:
-        _on_commit({groups.user_access(user_id): {"type": "recheck"}})
+    audience = [groups.workspace_access(workspace_id)] if workspace_id else []
+    audience += [groups.user_access(user_id)] if user_id else []
+    _on_commit(audience, lambda group: {"type": "recheck"})
 
 
-def _on_commit(messages: Mapping[str, dict[str, str]]) -> None:
-    async def send() -> None:
+def _on_commit(audience: Collection[str], message: Callable[[str], dict[str, str]]) -> None:
+    """Nothing is rendered for an empty group. A page that joins later reads itself anyway."""
+
+    def send() -> None:
         layer = get_channel_layer()
-        for group, message in messages.items():
-            await layer.group_send(group, {**message, "group": group})
+        if heard := layer.listened_to(audience):
+            layer.publish({group: {**message(group), "group": group} for group in heard})
 
-    # robust: the write is stored by now, so a failed broadcast must not fail its request.
-    transaction.on_commit(lambda: async_to_sync(send)(), robust=True)
+    if audience:
+        # robust: the write is stored by now, so a failed broadcast must not fail its request.
+        transaction.on_commit(send, robust=True)

@@ -5,9 +5,11 @@ from typing import Any
 
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
+from channels.layers import get_channel_layer
 from django.conf import settings
 from django.contrib import auth
 from django.contrib.sessions.backends.db import SessionStore
+from django.db import OperationalError
 from django.http import HttpRequest
 
 from workspaces.access import get_project, get_workspace
@@ -18,7 +20,10 @@ from workspaces.models import User
 from workspaces.roles import WorkspaceRole
 
 NO_ACCESS = 4403
-RECHECK_SECONDS = 10  # for changes that other processes make, which this one does not hear
+TRY_AGAIN = 4503  # the page shows that it is out of touch, connects again, and catches up
+RECHECK_SECONDS = 10  # for a sign-in that expires, and changes that this process does not hear
+
+open_sockets: set["Watcher"] = set()
 
 
 class Watcher(AsyncWebsocketConsumer):  # type: ignore[misc]
@@ -27,13 +32,33 @@ class Watcher(AsyncWebsocketConsumer):  # type: ignore[misc]
     joined: frozenset[str] = frozenset()
     timer: asyncio.Task[None] | None = None
 
-    async def connect(self) -> None:
-        await self._regroup()
-        if not self.joined:
-            await self.close(NO_ACCESS)
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        self.base_send, self.regrouping = send, asyncio.Lock()
+        if len(open_sockets) >= settings.MOST_SOCKETS:
+            await self.close(TRY_AGAIN)
             return
-        await self.accept()
-        self.timer = asyncio.create_task(self._ask_for_rechecks())
+        layer = get_channel_layer()
+        open_sockets.add(self)
+        try:
+            self.contact = await layer.unbroken()
+            await super().__call__(scope, receive, send)
+        except layer.failures:
+            await self.close(TRY_AGAIN)
+        finally:
+            open_sockets.discard(self)
+            if self.timer:
+                self.timer.cancel()
+
+    async def dispatch(self, message: dict[str, Any]) -> None:
+        if message["type"] == "forward":
+            await self.forward(message)  # Channels would first visit the database's thread
+        else:
+            await super().dispatch(message)
+
+    async def connect(self) -> None:
+        if await self.recheck():
+            await self.accept()
+            self.timer = asyncio.create_task(self._keep_checking())
 
     async def disconnect(self, code: int) -> None:
         if self.timer:
@@ -45,25 +70,36 @@ class Watcher(AsyncWebsocketConsumer):  # type: ignore[misc]
         if message["group"] in self.joined:
             await self.send(message["text"])
 
-    async def recheck(self, message: dict[str, Any]) -> None:
-        await self._regroup()
+    async def recheck(self, message: object = None) -> bool:
+        """Say whether the socket stays open."""
+        try:
+            async with self.regrouping:
+                await self._join(await database_sync_to_async(self._allowed_groups)())
+        except (OperationalError, *self.channel_layer.failures):
+            await self.start_over()
+            return False
         if not self.joined:
             await self.close(NO_ACCESS)
+        return bool(self.joined)
 
-    async def _ask_for_rechecks(self) -> None:
-        while True:
-            await asyncio.sleep(RECHECK_SECONDS)
-            await self.channel_layer.send(self.channel_name, {"type": "recheck"})
+    async def start_over(self, message: object = None) -> None:
+        await self.close(TRY_AGAIN)
 
-    async def _regroup(self) -> None:
-        await self._join(await database_sync_to_async(self._allowed_groups)())
+    async def _keep_checking(self) -> None:
+        is_open = True
+        while is_open:
+            await asyncio.wait([self.contact], timeout=RECHECK_SECONDS)
+            if self.contact.done():
+                await self.start_over()
+                return
+            is_open = await self.recheck()
 
     async def _join(self, wanted: frozenset[str]) -> None:
-        for group in self.joined - wanted:
+        leaving, self.joined = self.joined - wanted, wanted
+        for group in leaving:
             await self.channel_layer.group_discard(group, self.channel_name)
         for group in wanted:  # joining again keeps a membership from expiring
             await self.channel_layer.group_add(group, self.channel_name)
-        self.joined = wanted
 
     def _allowed_groups(self) -> frozenset[str]:
         user = self._signed_in_user()
@@ -82,7 +118,7 @@ class Watcher(AsyncWebsocketConsumer):  # type: ignore[misc]
         if user:
             names |= {groups.person(project.pk, user.pk, member=member) for project in projects}
         names |= {groups.narrowed(name, route.get("topic", "")) for name in names}
-        names |= {groups.workspace_access(workspace.pk)}
+        names |= {groups.ALL, groups.workspace_access(workspace.pk)}
         return frozenset(names | {groups.user_access(user.pk)} if user else names)
 
     def _signed_in_user(self) -> User | None:

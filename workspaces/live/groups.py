@@ -1,5 +1,7 @@
 """Names of the channel groups. A socket is in exactly two for each project that it watches."""
 
+ALL = "all"
+
 
 def everyone(project_id: int, *, member: bool) -> str:
     """Members and non-members hear apart, because only members may see models and costs."""

@@ -239,7 +239,7 @@ print(set_webhook(actor=SYSTEM, workspace=acme, url={url!r})[1])
 
 def test_a_real_servers_worker_sends_and_retries_across_a_restart(tmp_path):
     with receiving() as receiver, installation(tmp_path) as server:
-        server.environment["WATCHKEEP_ALLOW_LOCAL_REMOTES"] = "1"
+        server.environment |= {"WATCHKEEP_ALLOW_LOCAL_REMOTES": "1", "REDIS_URL": ""}
         server.serve()
         tokens, _ = server.provision(TEAM)
         secret = server.command("shell", "-c", SET_UP.format(url=receiver.url)).stdout.split()[-1]
