@@ -4,35 +4,79 @@ Left alone, it starts a thread and opens a database connection for every request
 on SQLite, and has no bound.
 """
 
+import asyncio
 import os
 from concurrent.futures import ThreadPoolExecutor
 from typing import IO, Any
 
 from asgiref.sync import sync_to_async
 from django.conf import settings
+from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler
+from django.core.signals import request_started
 from django.db import close_old_connections
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpResponseBase
+
+from config.overload import Lane, Overloaded, turn_away
+
+PROBES = ("/healthz", "/metrics")  # a busy server is not a dead one, and is worth measuring
+PROBES_AT_ONCE = 2
+DOWNLOADS_AT_ONCE = 8  # each has a thread for as long as its reader takes
 
 
 class PooledHandler(ASGIHandler):
     def __init__(self) -> None:
         self.load_middleware(is_async=False)
-        threads = ThreadPoolExecutor(settings.REQUEST_THREADS, thread_name_prefix="request")
+        self.requests = Lane(places=settings.REQUEST_THREADS)
+        self.probes = Lane(places=PROBES_AT_ONCE)
+        self.downloads = Lane(places=DOWNLOADS_AT_ONCE, most_waiting=DOWNLOADS_AT_ONCE)
+        threads = ThreadPoolExecutor(settings.REQUEST_THREADS + PROBES_AT_ONCE, "request")
         self._on_a_thread = sync_to_async(self._respond, thread_sensitive=False, executor=threads)
 
-    def create_request(self, scope: Any, body_file: IO[bytes]) -> Any:
-        """A body sent in chunks has no length, and DRF would take it for an empty one."""
-        headers = [header for header in scope["headers"] if header[0] != b"content-length"]
-        headers.append((b"content-length", b"%d" % body_file.seek(0, os.SEEK_END)))
-        body_file.seek(0)
-        return super().create_request(scope | {"headers": headers}, body_file)
-
-    async def get_response_async(self, request: HttpRequest) -> HttpResponseBase:
-        return await self._on_a_thread(request)
-
-    def _respond(self, request: HttpRequest) -> HttpResponseBase:
+    async def handle(self, scope: Any, receive: Any, send: Any) -> None:
+        lane = self.probes if scope["path"] in PROBES else self.requests
         try:
-            return self.get_response(request)
+            with await self.read_body(receive) as body:
+                size = body.seek(0, os.SEEK_END)
+                async with lane.place(size=size):
+                    response = await self._on_a_thread(_with_length(scope, size), body)
+            if response.streaming:
+                await self._stream(response, receive, send)
+            else:
+                await self.send_response(response, send)
+        except RequestAborted:
+            pass
+        except Overloaded as refusal:
+            await turn_away(scope, send, code=refusal.code, message=refusal.message)
+
+    def _respond(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:
+        body.seek(0)
+        request_started.send(sender=type(self), scope=scope)
+        try:
+            request, refusal = self.create_request(scope, body)
+            response: HttpResponseBase = self.get_response(request) if request else refusal
+            if not response.streaming:
+                response.close()
+            return response
         finally:
-            close_old_connections()  # Django's own call of this happens on another thread
+            close_old_connections()
+
+    async def _stream(self, response: HttpResponseBase, receive: Any, send: Any) -> None:
+        """Until its end, or until its reader leaves."""
+        async with self.downloads.place():
+            sending = asyncio.create_task(self.send_response(response, send))
+            leaving = asyncio.create_task(receive())
+            try:
+                await asyncio.wait([sending, leaving], return_when=asyncio.FIRST_COMPLETED)
+                if sending.done():
+                    sending.result()
+            finally:
+                sending.cancel()
+                leaving.cancel()
+                await sync_to_async(response.close)()
+
+
+def _with_length(scope: dict[str, Any], size: int) -> dict[str, Any]:
+    """A body sent in chunks has no length, and DRF would take it for an empty one."""
+    headers = [header for header in scope["headers"] if header[0] != b"content-length"]
+    return scope | {"headers": [*headers, (b"content-length", b"%d" % size)]}

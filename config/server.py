@@ -5,15 +5,17 @@ under requests, whose threads keep the process alive.
 """
 
 import asyncio
-import json
 import logging
 import os
+from contextlib import suppress
 from typing import Any
 
 import daphne.server
+from autobahn.exception import Disconnected
 from twisted.internet.defer import Deferred
 
-from workspaces.api.errors import error_body
+from config.connections import Factory
+from config.overload import turn_away
 
 GRACE_SECONDS = 15
 STALLED_SECONDS = 300
@@ -29,9 +31,14 @@ class _Valve(asyncio.Event):
 
 
 class Server(daphne.server.Server):  # type: ignore[misc]
+    def listen_success(self, port: Any) -> None:
+        super().listen_success(port)
+        port.factory = Factory(self)
+
     async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
         if not message.get("more_body") or not protocol.channel:
-            await super().handle_reply(protocol, message)
+            with suppress(Disconnected):  # a page was closed as an event came for it
+                await super().handle_reply(protocol, message)
             return
         valve = _Valve()
         valve.set()
@@ -65,7 +72,5 @@ async def _turn_away(scope: dict[str, Any], receive: Any, send: Any) -> None:
     if scope["type"] != "http":
         await send({"type": "websocket.close"})
         return
-    body = error_body(code="stopping", message="The server is stopping. Try again shortly.")
-    headers = [(b"content-type", b"application/json"), (b"retry-after", b"2")]
-    await send({"type": "http.response.start", "status": 503, "headers": headers})
-    await send({"type": "http.response.body", "body": json.dumps(body).encode()})
+    message = "The server is stopping. Try again shortly."
+    await turn_away(scope, send, code="stopping", message=message)

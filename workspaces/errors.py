@@ -56,6 +56,6 @@ class Unavailable(Refusal):
 
     def __init__(self) -> None:
         super().__init__(
-            "The database is busy, full, read-only or away, so this request was not stored. "
-            "Try again; the server's log has the cause."
+            "The database is busy, full, read-only or away, so this request was most likely "
+            "not stored. Try again; the server's log has the cause."
         )

@@ -1,15 +1,19 @@
 """Shows a refusal as a page, or as JSON below /api/."""
 
+import sys
+
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import DisallowedHost
+from django.db import InternalError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django_htmx.http import reswap
 
 from workspaces.api.errors import error_body
-from workspaces.errors import Forbidden, Invalid, NotFound, Refusal
+from workspaces.errors import Forbidden, Invalid, NotFound, Refusal, Unavailable
 
 HEADINGS = {403: "Not allowed", 404: "Not found", 500: "Something broke", 503: "Try again"}
+DATABASE_FAILURES = (OperationalError, InternalError)
 
 
 class Broken(Refusal):
@@ -64,4 +68,6 @@ def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    if isinstance(sys.exception(), DATABASE_FAILURES):  # in middleware, as it reads the sign-in
+        return show_refusal(request, Unavailable())
     return show_refusal(request, Broken("This is a fault in Watchkeep. The server's log has it."))

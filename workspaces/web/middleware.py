@@ -3,14 +3,13 @@ from collections.abc import Callable
 from typing import cast
 
 from django.conf import settings
-from django.db import InternalError, OperationalError
 from django.http import HttpResponse
 from django.utils.functional import SimpleLazyObject
 
 from workspaces.actor import Actor
 from workspaces.errors import Invalid, Refusal, TooLarge, Unavailable
 from workspaces.models import User
-from workspaces.web.errors import show_refusal
+from workspaces.web.errors import DATABASE_FAILURES, show_refusal
 from workspaces.web.request import Request
 
 logger = logging.getLogger(__name__)
@@ -34,7 +33,7 @@ class RefusalMiddleware:
         return self.get_response(request)
 
     def process_exception(self, request: Request, error: Exception) -> HttpResponse | None:
-        if isinstance(error, OperationalError | InternalError):
+        if isinstance(error, DATABASE_FAILURES):
             logger.error("The database failed: %s", error)
             error = Unavailable()
         return show_refusal(request, error) if isinstance(error, Refusal) else None

@@ -2,6 +2,7 @@ import gc
 import os
 import socket
 from argparse import ArgumentParser
+from contextlib import nullcontext
 from typing import Any
 
 from django.conf import settings
@@ -17,6 +18,7 @@ from memory.recall.upkeep import upkeep_prepared
 from workspaces.actions.invitations import invite_first_admin
 
 EVERY_INTERFACE = ("0.0.0.0", "::")  # noqa: S104
+BACKLOG = 1_024  # past Twisted's 50, a burst of connections would wait a second to try again
 
 
 class Command(BaseCommand):
@@ -27,6 +29,9 @@ class Command(BaseCommand):
         parser.add_argument("--port", type=int, default=8000, help="default: %(default)s")
         parser.add_argument(
             "--demo", action="store_true", help="add a sample workspace and a scripted agent"
+        )
+        parser.add_argument(
+            "--no-worker", action="store_true", help="leave jobs to `watchkeep worker`"
         )
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
@@ -53,12 +58,12 @@ class Command(BaseCommand):
             if sample:
                 start_agents(url=own_url, workspace=sample.slug, token=sample_token)
 
+        [endpoint] = build_endpoint_description_strings(host=host, port=port)
         server = Server(
-            application,
-            endpoints=build_endpoint_description_strings(host=host, port=port),
-            ready_callable=on_listening,
+            application, endpoints=[f"{endpoint}:backlog={BACKLOG}"], ready_callable=on_listening
         )
-        with worker_running(own_url=own_url), upkeep_prepared() as upkeep:
+        worker = nullcontext() if options["no_worker"] else worker_running(own_url=own_url)
+        with worker, upkeep_prepared() as upkeep:
             server.run()
         if server.abort_start:
             raise CommandError(f"Cannot listen on {host}:{port}.")
