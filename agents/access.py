@@ -9,8 +9,9 @@ from agents.models import Message, Origin, Run
 from agents.models.runs import RunQuerySet
 from workspaces.access import one, require_project_role, require_user
 from workspaces.actor import Actor
-from workspaces.errors import Forbidden, NotFound
+from workspaces.errors import Forbidden
 from workspaces.models import Project, Workspace
+from workspaces.prepared import prepared
 from workspaces.roles import ProjectRole
 
 
@@ -20,12 +21,18 @@ def get_run(actor: Actor, run_id: UUID | str) -> Run:
 
 def get_run_to_report(actor: Actor, run_id: UUID | str) -> Run:
     """`get_run`, quicker for the usual case: a person sees their own run where they can write."""
-    with suppress(NotFound):
-        active = Run.objects.unarchived()  # the plan may hide an archive
-        own = one(active.select_related("project"), pk=run_id, user=actor.user)
-        if actor.can_write(own.project) and actor.run_id in (None, own.pk):
-            return own
+    with suppress(ValueError):  # no such run, or not an id
+        [run] = _unarchived(pk=UUID(str(run_id)))
+        is_own = actor.user is not None and actor.user.pk == run.user_id
+        if is_own and actor.can_write(run.project) and actor.run_id in (None, run.pk):
+            return run
     return get_run(actor, run_id)
+
+
+@prepared
+def _unarchived(*, pk: UUID) -> QuerySet[Run]:
+    """The plan may hide an archive."""
+    return Run.objects.unarchived().select_related("project").filter(pk=pk)
 
 
 def messages_of(run: Run) -> QuerySet[Message]:

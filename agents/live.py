@@ -4,7 +4,7 @@ from django.template.loader import render_to_string
 
 from agents.github.comments import refresh_soon
 from agents.models import Run
-from billing.totals import totals_by
+from billing.totals import run_total
 from sessions import live
 
 
@@ -18,7 +18,7 @@ def announce_progress(run: Run) -> None:
     """Send the run's row itself, so that a step costs the same for any number of watchers."""
 
     def event(for_members: bool) -> dict[str, object]:
-        usage = totals_by("run_id", [run.pk])[run.pk] if for_members else None
+        usage = run_total(run.pk) if for_members else None
         row = render_to_string("agents/run_summary.html", {"run": run, "usage": usage})
         return {"topics": [str(run.session_id)], "run": str(run.pk), "html": row}
 

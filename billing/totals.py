@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from billing.models import Pricing, Span, Usage, UsageSum
 from workspaces.models import Project, Workspace
+from workspaces.prepared import prepared
 
 COUNTS = ("input", "cache_write", "cache_read", "output")
 
@@ -51,6 +52,17 @@ def totals_by(owner: Literal["run_id", "session_id"], ids: Iterable[UUID]) -> di
     totals = dict.fromkeys(ids, Total())
     rows = Usage.objects.filter(**{f"{owner}__in": totals}).values(owner).annotate(**_sums())
     return totals | {row[owner]: _total(row) for row in rows}
+
+
+def run_total(run_id: UUID) -> Total:
+    """Each step of a run is broadcast with this."""
+    rows = _run_sums(run_id=run_id)
+    return _total(rows[0]) if rows else Total()
+
+
+@prepared
+def _run_sums(*, run_id: UUID) -> QuerySet[Usage, Any]:
+    return Usage.objects.filter(run_id=run_id).values("run_id").annotate(**_sums())
 
 
 def _sums() -> dict[str, Any]:

@@ -4,7 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from uuid import UUID
 
+from django.db.models import QuerySet
+
 from workspaces.models import Membership, Project, ProjectGrant, Token, TokenKind, User
+from workspaces.prepared import prepared
 from workspaces.roles import GRANTABLE_ROLES, ProjectRole, WorkspaceRole
 
 
@@ -39,25 +42,27 @@ class Actor:
         """By workspace id."""
         if self.user is None:
             return {}
-        rows = self.user.memberships.select_related("workspace")
-        if self.token and self.token.ended_in:
-            rows = rows.exclude(workspace__in=self.token.ended_in)
-        if self.confined_to:
-            rows = rows.filter(workspace=self.confined_to.workspace_id)
-        return {row.workspace_id: row for row in rows}
+        held = {}
+        for row in _memberships(user=self.user.pk):
+            is_elsewhere = self.confined_to and self.confined_to.workspace_id != row.workspace_id
+            if not (is_elsewhere or self._has_ended_in(row.workspace_id)):
+                row.user, held[row.workspace_id] = self.user, row
+        return held
 
     @cached_property
     def grants(self) -> dict[int, ProjectRole]:
         """By project id. Read from guardian's table, so that superusers get nothing extra."""
         if self.user is None:
             return {}
-        rows = ProjectGrant.objects.filter(
-            user=self.user, permission__codename__in=[role.codename for role in GRANTABLE_ROLES]
-        ).values_list("content_object", "permission__codename")
-        if self.token and self.token.ended_in:
-            rows = rows.exclude(content_object__workspace__in=self.token.ended_in)
-        # Sorted, so that the highest of several grants on one project wins.
-        return dict(sorted((project, ProjectRole.from_codename(name)) for project, name in rows))
+        held = [
+            (project, ProjectRole.from_codename(name))
+            for workspace, project, name in _grants(user=self.user.pk)
+            if not self._has_ended_in(workspace)
+        ]
+        return dict(sorted(held))  # so that the highest of several grants on one project wins
+
+    def _has_ended_in(self, workspace_id: int) -> bool:
+        return self.token is not None and workspace_id in self.token.ended_in
 
     def is_member(self, workspace_id: int) -> bool:
         return self.has_workspace_role(workspace_id, WorkspaceRole.MEMBER)
@@ -93,3 +98,15 @@ class Actor:
 
 
 SYSTEM = Actor(is_system=True)
+
+
+@prepared
+def _memberships(*, user: int) -> QuerySet[Membership]:
+    return Membership.objects.filter(user=user).select_related("workspace")
+
+
+@prepared
+def _grants(*, user: int) -> QuerySet[ProjectGrant, tuple[int, int, str]]:
+    return ProjectGrant.objects.filter(
+        user=user, permission__codename__in=[role.codename for role in GRANTABLE_ROLES]
+    ).values_list("content_object__workspace", "content_object", "permission__codename")

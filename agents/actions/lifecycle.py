@@ -1,6 +1,7 @@
 """How a run's status changes. It is `stopped` only when the run's own side says so."""
 
 from datetime import datetime
+from uuid import UUID
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -15,10 +16,12 @@ from agents.retention.archiving import unarchive
 from sessions.actions import needs_you
 from sessions.models import PullRequestState
 from workspaces import journal
-from workspaces.access import one, require_system
+from workspaces.access import require_system
 from workspaces.actions.tokens import set_run_ended
 from workspaces.actor import SYSTEM, Actor
+from workspaces.errors import NotFound
 from workspaces.locks import lock
+from workspaces.prepared import prepared
 
 CHANGING_FIELDS = (
     *("status", "waiting", "lost", "current_step", "step_count", "model", "in_request"),
@@ -101,9 +104,16 @@ def reap_run(*, actor: Actor, run: Run) -> bool:
 def locked(run: Run) -> Run:
     """The run as it is once every earlier writer has finished."""
     lock(run.project)
-    current = one(Run.objects.select_related("session"), pk=run.pk)
+    if not (found := _with_session(pk=run.pk)):
+        raise NotFound("There is no such run, or you cannot see it.")
+    [current] = found
     current.project = current.session.project = run.project
     return current
+
+
+@prepared
+def _with_session(*, pk: UUID) -> QuerySet[Run]:
+    return Run.objects.select_related("session").filter(pk=pk)
 
 
 def note_contact(actor: Actor, run: Run) -> None:

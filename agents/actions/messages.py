@@ -6,6 +6,7 @@ from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from agents import live
@@ -19,6 +20,7 @@ from workspaces import journal
 from workspaces.access import require_user
 from workspaces.actor import Actor
 from workspaces.errors import Invalid
+from workspaces.prepared import prepared
 from workspaces.text.secrets import mask_secrets
 from workspaces.validation import checked_text
 
@@ -49,6 +51,17 @@ def send_message(*, actor: Actor, run: Run, text: str) -> Message:
     capture_chat(actor, run, text=message.text)
     live.announce_progress(run)
     return message
+
+
+def has_undelivered(run: Run) -> bool:
+    """Whether its session has, which spares most reports the queries below."""
+    return bool(_first_undelivered(session=run.session_id))
+
+
+@prepared
+def _first_undelivered(*, session: UUID) -> QuerySet[Message, UUID]:
+    undelivered = Message.objects.filter(session=session, delivered_at=None)
+    return undelivered.order_by().values_list("pk", flat=True)[:1]
 
 
 def take_waiting_messages(run: Run) -> bool:

@@ -1,12 +1,15 @@
 """The report call: a run says what happened, and hears what people want of it."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
+from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from agents import live
@@ -14,10 +17,15 @@ from agents.access import require_reporter
 from agents.actions import lifecycle
 from agents.actions.budgeting import enforce_budgets
 from agents.actions.capturing import capture_summary
-from agents.actions.messages import confirm_delivery, queued_for, take_waiting_messages
+from agents.actions.messages import (
+    confirm_delivery,
+    has_undelivered,
+    queued_for,
+    take_waiting_messages,
+)
 from agents.github.branches import match_run
 from agents.managed.following import follow
-from agents.models import Message, Run, SeenCall, Status, Step
+from agents.models import Message, ReportReceipt, Run, SeenCall, Status, Step
 from agents.remembering import citation_of, from_run, recipient_of
 from billing.actions.ledger import UsageItem, record_usage
 from billing.actions.providers import record_quota
@@ -31,10 +39,14 @@ from sessions.transcripts.cleaning import clean_entry_text
 from workspaces.actor import Actor
 from workspaces.credentials import digest
 from workspaces.errors import Refusal
+from workspaces.inserting import insert_rows
+from workspaces.prepared import prepared
 from workspaces.text.lines import masked_line
 from workspaces.text.secrets import mask_and_cut
 
 Learned = Mapping[str, str] | Refusal  # a statement, or why an item could not be read
+
+_SAVED = [Run._meta.get_field(name).attname for name in (*lifecycle.CHANGING_FIELDS, "prompt")]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,16 +95,18 @@ def report(*, actor: Actor, run: Run, **fields: Any) -> Answer:
 
     with transaction.atomic():
         run = lifecycle.locked(run)
-        state_before, was_under_way = run.state, run.is_under_way
+        if actor.user and actor.user.pk == run.user_id:
+            run.user = actor.user  # which spares its row a query
+        before, state_before = copy(run), run.state
         is_milestone = run.is_managed and _is_milestone(run, news)
-        receipt = run.receipts.filter(digest=digest(news.key)).first() if news.key else None
+        receipts = _receipts(run=run.pk, digest=digest(news.key)) if news.key else []
         lifecycle.note_contact(actor, run)
-        results = receipt.learned if receipt else _store(actor, run, news)
-        run.save(update_fields=[*lifecycle.CHANGING_FIELDS, *(["prompt"] if news.prompt else [])])
-        if run.is_managed and was_under_way and not run.is_under_way:
+        results = receipts[0].learned if receipts else _store(actor, run, news)
+        run.save(update_fields=[name for name in _SAVED if vars(run)[name] != vars(before)[name]])
+        if run.is_managed and before.is_under_way and not run.is_under_way:
             follow(run)
 
-        has_mail = run.session.messages.filter(delivered_at=None).exists()
+        has_mail = has_undelivered(run)
         took_over = has_mail and run.takes_messages and take_waiting_messages(run)
         shown = (news.steps, news.entries, news.usage, news.delivered, news.prompt, news.brief)
         if any(shown) or took_over or run.state != state_before:
@@ -109,6 +123,11 @@ def report(*, actor: Actor, run: Run, **fields: Any) -> Answer:
             learned=results,
             briefing=_next_part(actor, run, news) if is_briefed else "",
         )
+
+
+@prepared
+def _receipts(*, run: UUID, digest: str) -> QuerySet[ReportReceipt]:
+    return ReportReceipt.objects.filter(run=run, digest=digest)
 
 
 def _is_milestone(run: Run, news: Report) -> bool:
@@ -139,7 +158,8 @@ def _store(actor: Actor, run: Run, news: Report) -> list[dict[str, Any]]:
     if news.quota:
         record_quota(workspace_id=run.project.workspace_id, user=run.user, **news.quota)
     confirm_delivery(run, news.delivered)
-    SeenCall.objects.bulk_create(SeenCall(run=run, digest=call) for call in news.calls)
+    if news.calls:
+        SeenCall.objects.bulk_create(SeenCall(run=run, digest=call) for call in news.calls)
     results = [_learn(actor, run, item) for item in news.learned]
     if run.is_under_way:
         # A bare heartbeat leaves a waiting run waiting; a step means that it went on.
@@ -168,13 +188,14 @@ def _add_steps(run: Run, steps: Sequence[str], *, at: datetime) -> None:
         return
     limits = settings.LIMITS
     numbered = list(enumerate(steps, start=run.step_count + 1))[-limits.steps_kept :]
-    rows = Step.objects.bulk_create(
+    rows = [
         Step(run=run, number=number, at=at, text=masked_line(text, limit=limits.step_chars))
         for number, text in numbered
-    )
+    ]
+    insert_rows(rows)
     run.current_step, run.step_count = rows[-1].text, rows[-1].number
     if run.step_count > limits.steps_kept:
-        run.steps.filter(number__lte=run.step_count - limits.steps_kept).delete()
+        Step.objects.filter(run=run.pk, number__lte=run.step_count - limits.steps_kept).delete()
 
 
 def _add_to_session(run: Run, news: Report) -> None:

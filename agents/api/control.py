@@ -22,6 +22,7 @@ from workspaces.api.endpoint import Endpoint
 @extend_schema(tags=["Runs"])
 class Report(Endpoint):
     open_to_ended_runs = True
+    answers = AnswerSerializer()  # a new one would copy all its fields
 
     @extend_schema(
         summary="Report progress, and hear of Stop and messages",
@@ -31,7 +32,7 @@ class Report(Endpoint):
     def post(self, request: Request, id: str) -> Response:
         run = get_run_to_report(self.actor, id)
         answer = report(actor=self.actor, run=run, **self.read(ReportSerializer))
-        return Response(AnswerSerializer(answer).data)
+        return Response(self.answers.to_representation(answer))
 
 
 @extend_schema(tags=["Runs"])

@@ -1,7 +1,8 @@
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import DatabaseError
+from django.db.models import QuerySet
 from django.utils import timezone
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
@@ -9,6 +10,7 @@ from rest_framework.request import Request
 
 from workspaces.credentials import digest
 from workspaces.models import Token, User
+from workspaces.prepared import prepared
 
 LAST_USE_PRECISION = timedelta(minutes=5)  # spares most requests a write
 
@@ -23,15 +25,20 @@ class BearerAuthentication(BaseAuthentication):
         scheme, _, secret = header.partition(" ")
         if scheme.lower() != "bearer":
             raise AuthenticationFailed("Send the token as 'Authorization: Bearer wk_…'.")
-        tokens = Token.objects.usable().select_related("user", "project")
-        token = tokens.filter(digest=digest(secret.strip())).first()
-        if token is None:
+        found = _usable(digest=digest(secret.strip()), now=timezone.now())
+        if not found:
             raise AuthenticationFailed("This token is unknown, has expired or was revoked.")
+        [token] = found
         _note_use(token)
         return token.user, token
 
     def authenticate_header(self, request: Request) -> str:
         return "Bearer"
+
+
+@prepared
+def _usable(*, digest: str, now: datetime) -> QuerySet[Token]:
+    return Token.objects.usable(at=now).select_related("user", "project").filter(digest=digest)
 
 
 def _note_use(token: Token) -> None:

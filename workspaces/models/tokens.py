@@ -1,4 +1,5 @@
 import uuid
+from datetime import datetime
 from typing import Self
 
 from django.db import models
@@ -17,8 +18,8 @@ class TokenKind(models.TextChoices):
 
 
 class TokenQuerySet(models.QuerySet["Token"]):
-    def usable(self) -> Self:
-        unexpired = Q(expires_at=None) | Q(expires_at__gt=timezone.now())
+    def usable(self, *, at: datetime | None = None) -> Self:
+        unexpired = Q(expires_at=None) | Q(expires_at__gt=at or timezone.now())
         return self.filter(unexpired, revoked_at=None, user__is_active=True)
 
 
