@@ -21,6 +21,7 @@ from workspaces.access import get_project
 from workspaces.actions.tokens import revoke_token
 from workspaces.api.endpoint import Endpoint
 from workspaces.api.fields import Body, Choice, Count, Flag, Moment, Name, Table, Text
+from workspaces.api.schema import GONE
 
 POLL_SECONDS = 2
 
@@ -158,7 +159,7 @@ class Attach(RunEndpoint):
     @extend_schema(
         summary="Start an attached run",
         request=AttachSerializer,
-        responses={200: RunSerializer, 201: RunSerializer},
+        responses={200: RunSerializer, 201: RunSerializer, **GONE},
     )
     def post(self, request: Request, workspace: str, project: str) -> Response:
         found = get_project(self.actor, workspace, project)

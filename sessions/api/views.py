@@ -21,6 +21,7 @@ from sessions.models import Session
 from workspaces.access import get_project, get_workspace
 from workspaces.api.endpoint import Endpoint
 from workspaces.api.pagination import FullPages
+from workspaces.api.schema import GONE
 from workspaces.paging import filtered
 
 
@@ -47,7 +48,7 @@ class Sessions(SessionEndpoint):
     @extend_schema(
         summary="Record a session, or append to it",
         request=RecordingSerializer,
-        responses={200: SessionSerializer, 201: SessionSerializer},
+        responses={200: SessionSerializer, 201: SessionSerializer, **GONE},
     )
     def post(self, request: Request, workspace: str, project: str) -> Response:
         found = get_project(self.actor, workspace, project)
@@ -62,7 +63,7 @@ class SessionBatch(SessionEndpoint):
     @extend_schema(
         summary="Record several sessions, all or none",
         request=RecordingsSerializer,
-        responses=AllRecordedSerializer,
+        responses={200: AllRecordedSerializer, **GONE},
     )
     def post(self, request: Request, workspace: str, project: str) -> Response:
         found = get_project(self.actor, workspace, project)

@@ -9,7 +9,7 @@ from tests.everywhere.schema import document, operation
 
 def mismatches(route, response):
     promised, status = operation(route)["responses"], response.status_code
-    answer = promised.get(str(status)) or promised.get(f"{status // 100}XX")
+    answer = promised.get(str(status))
     if answer is None:
         return [f"The schema has no status {status}."]
     if not response.content:

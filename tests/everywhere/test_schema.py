@@ -18,7 +18,7 @@ def test_the_schema_lists_every_route_of_the_api_with_its_refusal():
         (method.upper(), pattern_of(path))
         for path, methods in Api().get("/schema")["paths"].items()
         for method, operation in methods.items()
-        if "4XX" in operation["responses"]
+        if {"400", "404", "429", "503"} <= operation["responses"].keys()
     }
 
     assert listed == {(route.method, pattern_of(route.path)) for route in [*API, WEBHOOK]}
