@@ -18,7 +18,7 @@ POLL_MS, LEAST_GAP_MS = 5000, 700
 
 @dataclass
 class Tally:
-    """The times of what succeeded, and the count of each way of failing."""
+    """The time that each request took to succeed or fail, and the count of each way of failing."""
 
     times: list[float] = field(default_factory=list)
     errors: Counter[str] = field(default_factory=Counter)
@@ -28,8 +28,7 @@ class Tally:
             await work
         except (OSError, Refused, WebSocketException) as error:
             self.errors[repr(error)] += 1
-        else:
-            self.times.append(1000 * (time.perf_counter() - due))
+        self.times.append(1000 * (time.perf_counter() - due))
 
 
 class LivePage:

@@ -5,6 +5,7 @@ server that falls behind gets no less work, and its delay counts in full.
 """
 
 import asyncio
+import math
 import random
 import re
 import time
@@ -88,7 +89,8 @@ def measure(options: Options) -> Iterator[Figure]:
         asyncio.run(soak.run(runs, pages=pages, seconds=seconds))
         cores = (cpu_seconds(server.process.pid) - before) / (seconds + EVERY_SECONDS)
         stored = sum(api.get(run.path)["step_count"] - 1 for run in runs)
-        yield from _figures(soak, lost=max(0, len(soak.reports.times) - stored))
+        acknowledged = len(soak.due) - soak.reports.errors.total()
+        yield from _figures(soak, lost=max(0, acknowledged - stored))
         yield Figure(what="The server's processor time", result=f"{cores:.2f} of a core")
 
 
@@ -96,7 +98,7 @@ def _figures(soak: Soak, *, lost: int) -> Iterator[Figure]:
     errors = soak.reports.errors + soak.readings.errors
     for error, count in errors.items():
         print(f"    {count} times: {error}")
-    requests = len(soak.due) + len(soak.readings.times) + soak.readings.errors.total()
+    requests = len(soak.due) + len(soak.readings.times)
     yield Figure(
         what=f"Errors, with {RUNS} runs reporting every {EVERY_SECONDS} s to 50 open pages",
         result=f"{errors.total()} in {requests:,} requests, and {lost} steps lost",
@@ -105,7 +107,7 @@ def _figures(soak: Soak, *, lost: int) -> Iterator[Figure]:
     )
     for what, times in {
         "A report": soak.reports.times,
-        "A step's way to a page": soak.arrivals,
+        "A step's way to a page": soak.arrivals or [math.inf],
         "A page reading itself again": soak.readings.times,
     }.items():
         yield Figure(
