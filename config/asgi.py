@@ -15,7 +15,10 @@ from django.contrib.staticfiles.finders import AppDirectoriesFinder  # noqa: E40
 from servestatic import ServeStaticASGI  # noqa: E402
 
 from config.handler import PooledHandler  # noqa: E402
+from config.logs.capture import hear_twisted  # noqa: E402
 from workspaces.live.routing import sockets  # noqa: E402
+
+hear_twisted()
 
 # Static files are served from where they are installed, so there is nothing to collect.
 http = ServeStaticASGI(PooledHandler())

@@ -49,12 +49,16 @@ def _run_management_command() -> int:
     from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line
 
+    from config.logs.capture import Screened
+
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
     try:
         settings.INSTALLED_APPS  # noqa: B018  (load now: Django would hide the reason)
     except ImproperlyConfigured as error:
         print(f"watchkeep: {error}", file=sys.stderr)
         return 1
+    if sys.argv[1] != "provision":  # which prints password links there
+        sys.stderr = Screened(sys.stderr)
     _load_apps()
     execute_from_command_line(["watchkeep", *sys.argv[1:]])
     return 0
