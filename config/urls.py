@@ -3,6 +3,7 @@ from drf_spectacular.renderers import OpenApiJsonRenderer, OpenApiJsonRenderer2,
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
 from config.health import healthz
+from config.metrics.view import metrics
 from workspaces.console.site import console
 
 schema = SpectacularAPIView.as_view(
@@ -12,6 +13,7 @@ api_docs = SpectacularSwaggerSplitView.as_view(url_name="api-schema", template_n
 
 urlpatterns = [
     path("healthz", healthz, name="healthz"),
+    path("metrics", metrics, name="metrics"),
     path("admin/", console.urls),
     path("api/v1/schema", schema, name="api-schema"),
     path("api/v1/docs", api_docs, name="api-docs"),

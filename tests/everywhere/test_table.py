@@ -6,7 +6,7 @@ from django.urls import URLResolver, get_resolver, resolve
 from tests.connector_calls import Mcp
 from tests.console.test_walk import ROUTES as CONSOLE
 from tests.everywhere.database import nothing_stored
-from tests.everywhere.routes import MISSING, ROUTES, SOCKETS, TOOLS, WEBHOOK
+from tests.everywhere.routes import METRICS, MISSING, ROUTES, SOCKETS, TOOLS, WEBHOOK
 from workspaces.live.routing import sockets
 
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
@@ -23,7 +23,8 @@ def served(patterns, prefix=""):
 
 
 def test_the_table_and_the_walk_of_the_console_know_every_route():
-    paths = [route.path.format(**MISSING).partition("?")[0] for route in [*ROUTES, WEBHOOK]]
+    lines = [*ROUTES, WEBHOOK, METRICS]
+    paths = [route.path.format(**MISSING).partition("?")[0] for route in lines]
     known = {resolve(path).route for path in paths}
     routes = list(served(get_resolver().url_patterns))
     in_console = [str(name) for path, name in routes if path.startswith("admin/")]

@@ -17,7 +17,7 @@ from tests.everywhere.routes import (
     workflows,
     workspaces,
 )
-from tests.everywhere.routes.lines import SEE, api
+from tests.everywhere.routes.lines import NEVER, SEE, api, page
 
 API = agents.API + memories.API + knowledge.API + data.API + history.API + spend.API
 API += managed.API + notes.API
@@ -32,6 +32,7 @@ API, PAGES = API + chat.API, PAGES + chat.PAGES
 API, PAGES = API + workflows.API, PAGES + workflows.PAGES
 SOCKETS = agents.SOCKETS
 SANDBOX_TOOLS, WEBHOOK = managed.SANDBOX_TOOLS, managed.WEBHOOK
+METRICS = page("GET", "/metrics", NEVER)  # no role opens it: see tests/config/test_metrics.py
 
 ROUTES = API + TOOLS + API_REFERENCE + PAGES
 
