@@ -11,6 +11,7 @@ SERVER_COMMANDS = {
     "serve": "Start the server; add --demo for a sample workspace.",
     "provision": "Create or update workspaces, people and tokens from a TOML file.",
     "password_link": "Print a one-time link with which someone sets a new password.",
+    "reset_two_factor": "Remove the second factor of someone who is locked out.",
     "worker": "Run background jobs and managed runs; serve starts one by itself.",
     "backup": "Write the whole database to one file, also while serving.",
     "restore": "Fill an empty data folder or database from a backup.",

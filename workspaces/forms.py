@@ -215,12 +215,17 @@ class TokenForm(forms.Form):
     )
 
 
-class NewAccountForm(BaseUserCreationForm):  # type: ignore[type-arg]
+class UsernameForm(forms.ModelForm):  # type: ignore[type-arg]
     class Meta:
         model = User
         fields = ["username"]
         field_classes = {"username": UsernameField}
         help_texts = {"username": "Teammates see it beside your runs and messages."}
+
+
+class NewAccountForm(BaseUserCreationForm):  # type: ignore[type-arg]
+    class Meta(UsernameForm.Meta):
+        pass
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

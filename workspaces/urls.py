@@ -1,15 +1,39 @@
 from allauth.account import views as account
 from django.urls import include, path
 
-from workspaces.views import grants, invitations, members, projects, tokens, variables, workspaces
+from workspaces.views import (
+    grants,
+    invitations,
+    members,
+    projects,
+    providers,
+    security,
+    tokens,
+    two_factor,
+    variables,
+    workspaces,
+)
 
-# allauth's other views need a mail server.
+# allauth's other views need a mail server, or would make accounts without an invitation.
 accounts = [
     path("login/", account.login, name="account_login"),
     path("logout/", account.logout, name="account_logout"),
     path("signup/", account.signup, name="account_signup"),
     path("inactive/", account.account_inactive, name="account_inactive"),
-    path("password/change/", account.password_change, name="account_change_password"),
+    path("password/change/", security.change_password, name="account_change_password"),
+    path("password/set/", security.set_password, name="account_set_password"),
+    path("security/", security.overview, name="security"),
+    path("confirm/", security.confirm, name="confirm"),
+    path("login/code/", two_factor.enter_code, name="enter-code"),
+    path("login/two-factor/", two_factor.set_up_to_sign_in, name="set-up-two-factor"),
+    path("two-factor/", two_factor.set_up, name="two-factor"),
+    path("two-factor/codes/", two_factor.renew_codes, name="renew-recovery-codes"),
+    path("two-factor/off/", two_factor.turn_off, name="turn-off-two-factor"),
+    path("sso/<str:kind>/", providers.sign_in, name="provider-sign-in"),
+    path("sso/<str:kind>/callback/", providers.callback, name="provider-callback"),
+    path("sso/<str:kind>/confirm/", providers.confirm, name="provider-confirm"),
+    path("sso/<str:kind>/connect/", providers.connect, name="connect-provider"),
+    path("sso/<str:kind>/disconnect/", providers.disconnect, name="disconnect-provider"),
     path("tokens/", tokens.token_list, name="tokens"),
     path("tokens/<uuid:token>/revoke/", tokens.revoke, name="revoke-token"),
 ]

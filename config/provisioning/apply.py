@@ -22,6 +22,7 @@ from config.provisioning.declarations import (
 )
 from memory.notes.sharing import share_memory
 from workspaces.actions.agents import create_agent, update_agent
+from workspaces.actions.identities import has_way_in
 from workspaces.actions.invitations import password_link
 from workspaces.actions.members import set_grant, set_member
 from workspaces.actions.projects import create_project, update_project
@@ -54,7 +55,7 @@ def apply(declarations: Declarations) -> Outcome:
         links={
             user.username: password_link(actor=SYSTEM, user=user)
             for user in dict.fromkeys(users.values())
-            if not user.has_usable_password()
+            if not has_way_in(user)
         },
     )
 

@@ -1,6 +1,9 @@
 """Signing in."""
 
 from config.settings.security import TRUSTED_PROXIES
+from config.sign_in import read_rules
+
+SIGN_IN = read_rules()
 
 AUTH_USER_MODEL = "workspaces.User"
 AUTHENTICATION_BACKENDS = [
@@ -19,9 +22,13 @@ AUTH_PASSWORD_VALIDATORS = [
 ANONYMOUS_USER_NAME = None  # guardian would add a user row for visitors
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
-ACCOUNT_ADAPTER = "workspaces.accounts.AccountAdapter"
+ACCOUNT_ADAPTER = "workspaces.accounts.adapters.AccountAdapter"
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_LOGIN_METHODS = {"username"}
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*"]
 ALLAUTH_TRUSTED_PROXY_COUNT = TRUSTED_PROXIES
+MFA_ADAPTER = "workspaces.accounts.adapters.TwoFactorAdapter"
+MFA_RECOVERY_CODE_DIGITS = 12
+MFA_TOTP_ISSUER = "Watchkeep"
+MFA_TOTP_TOLERANCE = 1  # a code is taken for 30 seconds before and after its own

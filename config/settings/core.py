@@ -45,6 +45,8 @@ INSTALLED_APPS = [
     "workspaces",
     "allauth",
     "allauth.account",
+    "allauth.mfa",
+    "allauth.socialaccount",
     "django_filters",
     "django_htmx",
     "drf_spectacular",

@@ -65,8 +65,12 @@ def withdraw_invitation(*, actor: Actor, invitation: Invitation) -> None:
 
 
 def find_invitation(secret: str) -> Invitation:
+    return invitation_with(hashed=digest(secret))
+
+
+def invitation_with(*, hashed: str) -> Invitation:
     standing = Invitation.objects.unexpired().exclude(inviter__is_active=False)
-    invitation = standing.filter(digest=digest(secret)).first()
+    invitation = standing.filter(digest=hashed).first()
     if invitation is None:
         raise NotFound(SPENT, code="link_spent")
     try:

@@ -1,8 +1,9 @@
 from uuid import UUID
 
-from allauth.account.utils import perform_login
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
+from django.forms import BaseForm, Form
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -11,8 +12,11 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
 from workspaces import access
+from workspaces.accounts.handshake import Errand, leave, provider_of
+from workspaces.accounts.visits import sign_in
 from workspaces.actions import invitations as actions
-from workspaces.forms import NewAccountForm, NewPasswordForm
+from workspaces.forms import NewAccountForm, NewPasswordForm, UsernameForm
+from workspaces.models import Invitation, User
 from workspaces.web.forms import posted, refusals_on
 from workspaces.web.request import Request, back
 
@@ -23,25 +27,56 @@ from workspaces.web.request import Request, back
 def join(request: Request, secret: str) -> HttpResponse:
     """Only a POST spends the link, so that a chat app's preview of it does not."""
     invitation = actions.find_invitation(secret)
-    place = invitation.project or invitation.workspace
-    destination = place.get_absolute_url() if place else reverse("home")
+    if request.actor.user and not invitation.sets_password_of:
+        return _join_signed_in(request, invitation, request.actor.user)
+    if "provider" in request.POST or not settings.SIGN_IN.takes_passwords:
+        return _join_with_provider(request, invitation)
+    return _join_with_password(request, invitation)
 
-    form: NewPasswordForm | NewAccountForm | None = None
-    if invitation.sets_password_of:
-        form = NewPasswordForm(invitation.sets_password_of, posted(request))
-    elif request.actor.user is None:
-        form = NewAccountForm(posted(request))
-    elif request.method == "POST":
-        actions.accept_invitation(invitation=invitation, user=request.actor.user)
-        return redirect(destination)
 
-    if form is not None and form.is_valid():
+def _join_signed_in(request: Request, invitation: Invitation, user: User) -> HttpResponse:
+    if request.method != "POST":
+        return _page(request, invitation, form=None)
+    actions.accept_invitation(invitation=invitation, user=user)
+    return redirect(_destination(invitation))
+
+
+def _join_with_password(request: Request, invitation: Invitation) -> HttpResponse:
+    owner, data = invitation.sets_password_of, posted(request)
+    form = NewPasswordForm(owner, data) if owner else NewAccountForm(data)
+    if form.is_valid():
         with refusals_on(form):
             user = form.save(commit=False)
             actions.accept_invitation(invitation=invitation, user=user)
-            signed_in: HttpResponse = perform_login(request, user, redirect_url=destination)
-            return signed_in
-    return render(request, "workspaces/join.html", {"invitation": invitation, "form": form})
+            return sign_in(request, user=user, destination=_destination(invitation))
+    return _page(request, invitation, form=form)
+
+
+def _join_with_provider(request: Request, invitation: Invitation) -> HttpResponse:
+    """The link is spent only once the provider has answered."""
+    form = Form(posted(request)) if invitation.sets_password_of else UsernameForm(posted(request))
+    if form.is_valid():
+        with refusals_on(form):
+            provider = provider_of(request.POST.get("provider", ""))
+            errand = Errand(
+                "join", _destination(invitation), invitation.digest, **form.cleaned_data
+            )
+            return leave(request, provider=provider, errand=errand)
+    return _page(request, invitation, form=form)
+
+
+def _page(request: Request, invitation: Invitation, *, form: BaseForm | None) -> HttpResponse:
+    context = {
+        "invitation": invitation,
+        "form": form,
+        "asks_for_password": isinstance(form, NewAccountForm | NewPasswordForm),
+    }
+    return render(request, "workspaces/join.html", context)
+
+
+def _destination(invitation: Invitation) -> str:
+    place = invitation.project or invitation.workspace
+    return place.get_absolute_url() if place else reverse("home")
 
 
 @require_POST

@@ -1,0 +1,123 @@
+"""allauth's OIDC and GitHub clients, set up from a `Provider`.
+
+They are not installed as apps, so they bring no routes, and read no secret from a table.
+"""
+
+from functools import cached_property
+from typing import Any
+from urllib.parse import urlsplit
+
+from allauth.socialaccount.internal.jwtkit import fetch_key, lookup_kid_jwk
+from allauth.socialaccount.models import SocialApp, SocialLogin
+from allauth.socialaccount.providers.github.provider import GitHubProvider
+from allauth.socialaccount.providers.github.views import GitHubOAuth2Adapter
+from allauth.socialaccount.providers.oauth2.client import OAuth2Error
+from allauth.socialaccount.providers.openid_connect.provider import OpenIDConnectProvider
+from allauth.socialaccount.providers.openid_connect.views import OpenIDConnectOAuth2Adapter
+from django.conf import settings
+from django.http import HttpRequest
+from django.urls import reverse
+
+from workspaces.accounts.rules import GITHUB, Provider, is_secure
+
+
+class Untrustworthy(Exception):
+    """An answer that allauth would take. The message is ours, so it can be logged."""
+
+
+class Protocol:
+    """What allauth calls an OAuth2 adapter. One serves a request, so discovery is fetched once."""
+
+    provider_class: Any
+
+    def __init__(self, request: HttpRequest, provider: Provider) -> None:
+        self.request, self.provider = request, provider
+        self.app = SocialApp(
+            provider_id=provider.url,
+            client_id=provider.client_id,
+            secret=provider.client_secret,
+            settings={"server_url": provider.url, "oauth_pkce_enabled": True},
+        )
+
+    def get_provider(self) -> Any:
+        provider = self.provider_class(self.request, app=self.app)
+        provider.get_oauth2_adapter = lambda request: self
+        return provider
+
+    def get_callback_url(self, request: HttpRequest, app: SocialApp) -> str:
+        """Not from the request, whose scheme and host are a proxy's doing."""
+        return settings.PUBLIC_URL + reverse("provider-callback", args=[self.provider.kind])
+
+
+class Oidc(Protocol, OpenIDConnectOAuth2Adapter):  # type: ignore[misc]
+    provider_class = OpenIDConnectProvider
+
+    @cached_property
+    def openid_config(self) -> dict[str, Any]:
+        found: dict[str, Any] = super().openid_config
+        if found["issuer"].rstrip("/") != self.provider.url:
+            raise Untrustworthy("its discovery document names another issuer")
+        for name in ("authorization_endpoint", "token_endpoint", "userinfo_endpoint", "jwks_uri"):
+            if not is_secure(found.get(name, "")):
+                raise Untrustworthy(f"its discovery document has no https:// {name}")
+        return found
+
+    def parameters(self, *, nonce: str, afresh: bool) -> dict[str, str]:
+        return {"nonce": nonce} | ({"prompt": "login"} if afresh else {})
+
+    def identify(self, answer: dict[str, Any], *, nonce: str) -> SocialLogin:
+        if not answer.get("id_token"):
+            raise Untrustworthy("it sent no ID token")
+        claims = self._claims_of(answer["id_token"])
+        if claims.get("nonce") != nonce:
+            raise Untrustworthy("its ID token is for another sign-in")
+        login = self.complete_login(self.request, self.app, self.parse_token(answer), response={})
+        if claims["sub"] != login.account.uid:
+            raise Untrustworthy("its ID token and its userinfo name different people")
+        return login
+
+    def _claims_of(self, token: str) -> dict[str, Any]:
+        """allauth would leave the signature to TLS, or else allow the clocks no difference."""
+        import jwt  # late, so that only those who use OIDC pay its memory
+
+        try:
+            algorithm, key = fetch_key(token, self.openid_config["jwks_uri"], lookup_kid_jwk)
+            return jwt.decode(
+                token,
+                key,
+                algorithms=[algorithm],
+                issuer=self.openid_config["issuer"],
+                audience=self.provider.client_id,
+                leeway=60,
+                options={"require": ["exp", "sub"]},
+            )
+        except (jwt.PyJWTError, OAuth2Error, TypeError) as error:
+            raise Untrustworthy(f"its ID token does not verify ({type(error).__name__})") from None
+
+
+class GitHub(Protocol, GitHubOAuth2Adapter):  # type: ignore[misc]
+    provider_class = GitHubProvider
+
+    def __init__(self, request: HttpRequest, provider: Provider) -> None:
+        super().__init__(request, provider)
+        self.authorize_url = f"{provider.url}/login/oauth/authorize"
+        self.access_token_url = f"{provider.url}/login/oauth/access_token"
+        is_hosted = provider.url == GITHUB or provider.url.endswith(".ghe.com")
+        api = (
+            f"https://api.{urlsplit(provider.url).netloc}"
+            if is_hosted
+            else f"{provider.url}/api/v3"
+        )
+        self.profile_url = f"{api}/user"
+
+    def parameters(self, *, nonce: str, afresh: bool) -> dict[str, str]:
+        return {"prompt": "select_account"} if afresh else {}
+
+    def identify(self, answer: dict[str, Any], *, nonce: str) -> SocialLogin:
+        login = self.complete_login(self.request, self.app, self.parse_token(answer))
+        if not login.account.uid.isdecimal():
+            raise Untrustworthy("its user has no id")
+        return login
+
+
+PROTOCOLS = {"oidc": Oidc, "github": GitHub}
