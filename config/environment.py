@@ -107,6 +107,11 @@ def secret_key(folder: Path) -> str:
         raise ImproperlyConfigured(f"Cannot use {path}: {error.strerror}.") from error
 
 
+def place_of_secret_key(folder: Path) -> str:
+    is_given = os.environ.get("WATCHKEEP_SECRET_KEY", "").strip()
+    return "WATCHKEEP_SECRET_KEY" if is_given else str(folder / "secret_key")
+
+
 def redis_url() -> str:
     url = os.environ.get("REDIS_URL", "").strip()
     if url and not url.startswith(("redis://", "rediss://", "unix://")):

@@ -76,10 +76,9 @@ class Postgres:
     """A cluster in `folder`, with a copy of the migrated database. PostgreSQL refuses root."""
 
     def __init__(self, folder):
-        found = shutil.which("initdb") or max(
-            Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None
-        )
-        self.programs = Path(found or give_up("PostgreSQL's initdb was not found")).parent
+        debians = Path("/usr/lib/postgresql").glob("*/bin/initdb")
+        found = max(debians, default=shutil.which("initdb")) or give_up("initdb is not on PATH")
+        self.programs = Path(found).resolve().parent
         self.folder, self.port = folder, free_port()
         self.user = "postgres" if os.geteuid() == 0 else None
         self.url = f"postgres://postgres@127.0.0.1:{self.port}/postgres"

@@ -35,7 +35,7 @@ with transaction.atomic():
             owner=dev, key=f"old {{number}}", archived_at=long_ago, entry_count={ENTRIES}
         )
         Entry.objects.bulk_create(
-            Entry(session=session, seq=seq, kind="message", text="walrus", at=long_ago)
+            Entry(session=session, user=dev, seq=seq, kind="message", text="walrus", at=long_ago)
             for seq in range(1, {ENTRIES} + 1)
         )
     entries_changed(list(Entry.objects.values_list("pk", flat=True)))
@@ -44,7 +44,8 @@ with transaction.atomic():
     agent = Actor(dev, dev.tokens.get(name="laptop"))
     for number in range({OTHERS}):
         run = start_run(actor=agent, project=web, kind="implement", prompt="Fix it").run
-        report(actor=agent, run=run, learned=[{{"text": f"Service {{number}} logs JSON"}}])
+        learned = {{"text": f"Service {{number}} logs JSON", "kind": "fact", "scope": "project"}}
+        report(actor=agent, run=run, learned=[learned])
         notify(acme, event="budget.run", text=f"Alert {{number}}", data={{}})
     Run.objects.update(last_contact_at=long_ago)
     Workspace.objects.update(memory_policy="trusting")

@@ -12,6 +12,7 @@ from workspaces.models import CronRun, Workspace
 class CronCommand(BaseCommand):
     """A command for cron. Each can be tried without effect, and on one workspace."""
 
+    requires_system_checks = []  # they would import every view
     every = timedelta(hours=1)  # how often to run it
 
     def add_arguments(self, parser: ArgumentParser) -> None:

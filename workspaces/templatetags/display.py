@@ -95,3 +95,9 @@ def project_url(name: str, project: Project, *more: object) -> str:
 @register.simple_tag
 def public_url() -> str:
     return str(settings.PUBLIC_URL)
+
+
+@register.simple_tag
+def calm_seconds() -> int:
+    """Between two readings of a page whose socket is open. Only by Redis does it hear cron."""
+    return 20 if settings.REDIS_URL else 5

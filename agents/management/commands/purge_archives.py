@@ -10,7 +10,6 @@ from workspaces.management.cron import CronCommand
 
 class Command(CronCommand):
     help = "Archive idle sessions and delete old archives, as each retention policy says."
-    requires_system_checks = []
     every = timedelta(days=1)
 
     def handle(self, *args: Any, dry_run: bool, workspace: str | None, **options: Any) -> None:

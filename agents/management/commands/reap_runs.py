@@ -13,7 +13,6 @@ class Command(CronCommand):
         "Fail, as lost, runs that were silent for 30 minutes (a day, if waiting for a person), "
         "and managed runs whose worker died."
     )
-    requires_system_checks = []
     every = timedelta(minutes=5)
 
     def handle(self, *args: Any, dry_run: bool, workspace: str | None, **options: Any) -> None:

@@ -9,7 +9,6 @@ from workspaces.management.cron import CronCommand
 
 class Command(CronCommand):
     help = "Have the worker catch up on what GitHub's webhooks failed to deliver."
-    requires_system_checks = []
     every = timedelta(minutes=15)
 
     def handle(self, *args: Any, dry_run: bool, workspace: str | None, **options: Any) -> None:

@@ -7,7 +7,6 @@ from workspaces.management.cron import CronCommand
 
 class Command(CronCommand):
     help = "Ask providers how much credit each stored key has left."
-    requires_system_checks = []
 
     def handle(self, *args: Any, dry_run: bool, workspace: str | None, **options: Any) -> None:
         keys = ProviderKey.objects.filter(workspace__in=self.workspaces(workspace))

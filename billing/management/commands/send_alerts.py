@@ -15,7 +15,6 @@ KEPT_FOR = timedelta(days=30)
 
 class Command(CronCommand):
     help = "Check each month's budget, and send the webhook deliveries that no worker has sent."
-    requires_system_checks = []
     every = timedelta(minutes=5)
 
     def handle(self, *args: Any, dry_run: bool, workspace: str | None, **options: Any) -> None:

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
 from config.backups.making import back_up
+from config.environment import place_of_secret_key
 
 
 class Command(BaseCommand):
@@ -24,6 +25,6 @@ class Command(BaseCommand):
         back_up(file)
         self.stdout.write(
             f"Backed up to {file} ({file.stat().st_size / 1e6:,.1f} MB).\n"
-            f"It does not hold {settings.DATA_DIR / 'secret_key'}. Keep a copy of that elsewhere: "
-            "without it, stored secrets and keys have to be entered again."
+            f"It does not hold {place_of_secret_key(settings.DATA_DIR)}. Keep a copy of that "
+            "elsewhere: without it, stored secrets and keys have to be entered again."
         )

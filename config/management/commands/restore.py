@@ -7,6 +7,7 @@ from django.core.management import BaseCommand
 
 from config.backups.files import key_check
 from config.backups.restoring import restore
+from config.environment import place_of_secret_key
 
 
 class Command(BaseCommand):
@@ -22,6 +23,6 @@ class Command(BaseCommand):
         if label.key_check != key_check():
             self.stdout.write(
                 "It was made with another secret key. Before you serve, copy that to "
-                f"{settings.DATA_DIR / 'secret_key'}. Without it, passwords and tokens still work, "
-                "but people sign in again, and stored secrets and keys have to be entered again."
+                f"{place_of_secret_key(settings.DATA_DIR)}. Without it, passwords and tokens still "
+                "work, but people sign in again, and stored secrets have to be entered again."
             )

@@ -14,7 +14,6 @@ from workspaces.text.lines import headline
 
 class Command(CronCommand):
     help = "Keep the candidates that each workspace's memory policy allows, and say why."
-    requires_system_checks = []
 
     def handle(self, *args: Any, dry_run: bool, workspace: str | None, **options: Any) -> None:
         count = 0

@@ -11,7 +11,6 @@ from workspaces.models import Project
 
 class Command(CronCommand):
     help = "Read each project's default branch from its remote, and check its memory against it."
-    requires_system_checks = []
 
     def handle(self, *args: Any, dry_run: bool, workspace: str | None, **options: Any) -> None:
         spaces = self.workspaces(workspace).filter(memory_on=True)

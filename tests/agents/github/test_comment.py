@@ -8,6 +8,7 @@ from huey.contrib.djhuey import HUEY
 from agents.github.comments import refresh_soon
 from agents.github.writing import marker
 from sessions.models import PullRequest, Session
+from tests.jobs import found_again
 
 
 @pytest.fixture
@@ -120,3 +121,4 @@ def test_a_step_queues_a_job_that_the_worker_knows(hub, run, django_capture_on_c
     assert [(job.name, job.args) for job in HUEY.pending()] == [
         ("serve_github", (hub.connection.pk,))
     ]
+    assert found_again(minutes=1) == [("serve_github", hub.connection.pk)]

@@ -12,6 +12,7 @@ from agents.setup.trying import carry_out
 from agents.worker.launching import run_folders
 from tests import scripted_agent
 from tests.cast import WEB
+from tests.jobs import found_again
 from workspaces.actions.agents import update_agent
 from workspaces.actor import SYSTEM
 from workspaces.text.masks import MARK
@@ -120,3 +121,8 @@ def test_only_admins_test_and_only_an_agent_with_a_harness(cast, backend, agent_
         caller.get(f"{backend}/test", expect=403)
     assert cast.member.pages.post(f"{agent_page}test/").status_code == 403
     assert not Trial.objects.exists()
+
+
+def test_a_test_whose_job_was_lost_is_found_again_until_its_page_gives_up(queued):
+    assert found_again(minutes=1) == [("try_agent", Trial.objects.get().pk)]
+    assert found_again(minutes=4) == []

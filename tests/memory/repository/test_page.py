@@ -5,6 +5,7 @@ from django.test.utils import CaptureQueriesContext
 from memory import jobs
 from memory.models import Memory
 from tests.cast import DOCS, MADE_UP_KEY, WEB
+from tests.jobs import found_again
 
 PAGE = "/p/acme/web/memory/repository/"
 
@@ -50,6 +51,8 @@ def test_read_now_queues_a_job_whose_result_is_shown(cast, push, origin, has_bra
     assert cast.member.pages.post(f"{PAGE}read/").url == PAGE
     assert "Reading, asked" in cast.member.read(PAGE)
     assert not Memory.objects.exists()
+    assert found_again(minutes=1) == []  # a worker may be fetching
+    assert found_again(minutes=4) == [("read_repository", cast.web.pk)]
 
     jobs.read_repository.func.__wrapped__(cast.web.pk)  # as the worker would, on this connection
     page = cast.member.read(PAGE)

@@ -2,6 +2,7 @@
 //   data-socket  where to listen
 //   data-topic   which events make the page read itself again
 //   data-poll    also read it every few seconds, for what no event tells: silence, and cron
+//   data-calm    how many seconds that is while the socket is open
 //   data-version what the page shows outside these regions, so the server can say when that is old
 //   data-gap     the least milliseconds between two readings
 // The document is told of each reading (live:read), and of a reply being written (live:draft).
@@ -10,9 +11,11 @@ import { morph } from "./morph.js";
 
 const POLL_MS = 5000;
 const LEAST_GAP_MS = 700;
+const REST_PER_READING = 4; // times as long as it took, so that pages make way on a busy server
 const NO_ACCESS = 4403;
 
-const { socket: address, topic, poll, gap, version = "" } = document.querySelector("main").dataset;
+const { dataset } = document.querySelector("main");
+const { socket: address, topic, poll, calm, gap = LEAST_GAP_MS, version = "" } = dataset;
 const parse = (html) => new DOMParser().parseFromString(html, "text/html");
 const failing = new Set();
 
@@ -60,13 +63,24 @@ async function refresh() {
   isReading = true;
   while (isStale && !document.hidden) {
     isStale = false;
+    const began = performance.now();
     await readPage().then(
       () => showContact("page", true),
       () => showContact("page", false),
     );
-    await new Promise((resolve) => setTimeout(resolve, gap ?? LEAST_GAP_MS));
+    const rest = Math.min((performance.now() - began) * REST_PER_READING, POLL_MS);
+    await new Promise((resolve) => setTimeout(resolve, Math.max(gap, rest)));
   }
   isReading = false;
+}
+
+let polls = 0;
+
+function pollIfDue() {
+  const isListening = address && failing.size === 0;
+  if (isListening && ++polls * POLL_MS < calm * 1000) return;
+  polls = 0;
+  refresh();
 }
 
 function hear({ topics, run, html, draft }) {
@@ -89,7 +103,9 @@ function listen(failures = 0) {
   socket.onclose = ({ code }) => {
     if (code === NO_ACCESS) refresh();
     showContact("socket", false);
-    setTimeout(listen, Math.min(500 * 2 ** failures, 10000), failures + 1);
+    // Pages that lost the server together do not all come back together.
+    const pause = Math.min(500 * 2 ** failures, 10000) * (0.5 + Math.random());
+    setTimeout(listen, pause, failures + 1);
   };
 }
 
@@ -110,7 +126,7 @@ function tick() {
 
 if (address) listen();
 if (poll !== undefined) {
-  setInterval(refresh, POLL_MS);
+  setInterval(pollIfDue, POLL_MS);
   setInterval(tick, 1000);
 }
 document.addEventListener("visibilitychange", () => isStale && refresh());
