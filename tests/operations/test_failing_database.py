@@ -10,7 +10,8 @@ from urllib.request import urlopen
 import pytest
 
 from tests.operations.writers import WRITERS, Writers
-from tests.server import TEAM, Installation, migrated_sqlite
+from tests.processes import children_of
+from tests.server import TEAM, Installation, eventually, migrated_sqlite
 from tests.services import Postgres, small_disk
 
 DIES_WHILE_WRITING = """
@@ -36,11 +37,13 @@ def server(tmp_path_factory):
         server.environment["WATCHKEEP_DATA_DIR"] = str(disk.folder)
         server.dev = server.provision(TEAM)[0]["dev"]
         server.serve()
+        eventually(lambda: children_of(server.process.pid))
         stack.callback(server.stop)
         yield server
 
 
 def test_a_database_that_crashes_loses_nothing_and_the_server_carries_on(server):
+    worker = children_of(server.process.pid)
     with Writers(server.api(server.dev)) as writers:
         if server.postgres:
             server.postgres.crash()
@@ -52,7 +55,7 @@ def test_a_database_that_crashes_loses_nothing_and_the_server_carries_on(server)
         writers.wait_for("acknowledged", 3 * WRITERS)
 
     assert urlopen(f"{server.url}/healthz").status == 200
-    assert "Traceback" not in server.log.read_text()
+    assert children_of(server.process.pid) == worker
 
 
 def test_a_full_disk_acknowledges_only_what_it_stored(server):

@@ -68,7 +68,9 @@ async function refresh() {
       () => showContact("page", true),
       () => showContact("page", false),
     );
-    const rest = Math.min((performance.now() - began) * REST_PER_READING, POLL_MS);
+    const failed = failing.has("page");
+    isStale ||= failed;
+    const rest = Math.min(failed ? POLL_MS : (performance.now() - began) * REST_PER_READING, POLL_MS);
     await new Promise((resolve) => setTimeout(resolve, Math.max(gap, rest)));
   }
   isReading = false;
