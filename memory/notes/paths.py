@@ -27,6 +27,8 @@ _DIRECTION_MARKS = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufe
 
 def checked_path(text: str) -> str:
     """Tidied: composed, without spaces around its parts, outer slashes or `.md`."""
+    if len(text) > 10 * LONGEST_PATH:  # no tidying makes it fit
+        raise _too_long()
     text = _DIRECTION_MARKS.sub("", unicodedata.normalize("NFC", text))
     if any(unicodedata.category(character) in _UNSEEN for character in text):
         raise Invalid("A name is one line of text, without control characters.", field="path")
@@ -36,13 +38,14 @@ def checked_path(text: str) -> str:
         _check_name(name)
     path = "/".join(names)
     if len(path) > LONGEST_PATH or len(names) > DEEPEST:
-        raise Invalid(
-            f"A path has at most {LONGEST_PATH} characters and {DEEPEST} parts.",
-            code="too_long",
-            field="path",
-        )
+        raise _too_long()
     refuse_secrets(" ".join(names), field="path")
     return path
+
+
+def _too_long() -> Invalid:
+    message = f"A path has at most {LONGEST_PATH} characters and {DEEPEST} parts."
+    return Invalid(message, code="too_long", field="path")
 
 
 def _check_name(name: str) -> None:

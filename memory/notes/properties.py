@@ -2,7 +2,8 @@
 
 import json
 import re
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 
 import yaml
 from django.conf import settings
@@ -11,7 +12,7 @@ from workspaces.errors import Invalid
 
 _OPENING = re.compile(r"\s*---[ \t]*\n")
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*$\n?", re.MULTILINE)
-_TIES_IT_DOWN = re.compile(r"^\W*(?:project|client)s?\W*:", re.IGNORECASE | re.MULTILINE)
+_TIES_IT_DOWN = re.compile(r"^[^\w\n]*(?:project|client)s?\W*:", re.IGNORECASE | re.MULTILINE)
 _NAMES = {"projects": "project", "clients": "client", "role": "roles", "tag": "tags"}
 _NULLS = ("", "~", "null", "Null", "NULL")
 
@@ -56,6 +57,19 @@ def with_property(text: str, name: str, value: str) -> str:
     """For a note that has no value for it. All else stays as it was written."""
     is_plain = re.fullmatch(r"\w[\w.-]*", value) and value not in _NULLS
     line = f"{name}: {value if is_plain else json.dumps(value, ensure_ascii=False)}"
+    added = _with_line(text, line, name=name)
+    with suppress(Invalid):
+        before, after = read_document(text), read_document(added)
+        if getattr(after, name) and after == replace(before, **{name: getattr(after, name)}):
+            return added
+    raise Invalid(
+        f"The note needs the property `{line}`, and its properties are laid out in a way that "
+        "leaves no place for it. Add it by hand, and try again.",
+        code="bad_properties",
+    )
+
+
+def _with_line(text: str, line: str, *, name: str) -> str:
     front, body = _split(text)
     if front is None:
         return f"---\n{line}\n---\n{text}"
@@ -83,7 +97,7 @@ def _split(text: str) -> tuple[str | None, str]:
 
 
 def _values(front: str, *, first_line: int) -> dict[str, list[str]]:
-    """Composed and never constructed, so `no` and `2024` stay text, and no alias is expanded."""
+    """Composed and never constructed, so `no` and `2024` stay text."""
     try:
         root = yaml.compose(front, Loader=yaml.BaseLoader)
     except yaml.MarkedYAMLError as error:
@@ -91,18 +105,33 @@ def _values(front: str, *, first_line: int) -> dict[str, list[str]]:
         place = f"Line {first_line + mark.line + 1}: " if mark else ""
         advice = "Quote a value that holds : or starts with @, { or [."
         raise _refusal(f"{place}{error.problem}. {advice}") from None
+    except (ValueError, OverflowError):  # PyYAML's own
+        raise _refusal("An escape names no character, or a number is too long.") from None
     except (yaml.YAMLError, RecursionError):
         raise _refusal("They hold a control character, or are nested too deeply.") from None
     if root is None:
         return {}
     if not isinstance(root, yaml.MappingNode):
         raise _refusal("Write each as `name: value`, with a space after the colon.")
+    if _unfolded_size(root) > (limit := settings.LIMITS.front_matter_chars):
+        raise _refusal(f"With their aliases expanded, they are longer than {limit:,} characters.")
     values: dict[str, list[str]] = {}
     for key, node in root.value:
         if isinstance(key, yaml.ScalarNode):
             name = _NAMES.get(key.value.lower(), key.value.lower())
             values.setdefault(name, []).extend(_texts(node, name=name))
     return values
+
+
+def _unfolded_size(root: yaml.MappingNode) -> int:
+    """Of the values, as deep as they are read. Counting stops once it is past the limit."""
+    size, waiting = 0, [(node, 0) for _, node in root.value]
+    while waiting and size <= settings.LIMITS.front_matter_chars:
+        node, depth = waiting.pop()
+        size += 1 + (len(node.value) if isinstance(node, yaml.ScalarNode) else 0)
+        if isinstance(node, yaml.SequenceNode) and depth < 2:
+            waiting += [(item, depth + 1) for item in node.value]
+    return size
 
 
 def _texts(node: yaml.Node, *, name: str, depth: int = 0) -> list[str]:
@@ -126,7 +155,7 @@ def _only(values: list[str], *, name: str) -> str:
 
 
 def _unlinked(value: str) -> str:
-    link = re.fullmatch(r"\[\[([^\]|#]*).*]]", value)
+    link = re.fullmatch(r"\[\[([^\]|#]*+).*]]", value)
     return link[1].rpartition("/")[2].strip() if link else value
 
 

@@ -82,7 +82,8 @@ def _as_address(path: str) -> str:
 
 def _links(text: str) -> list[_Found]:
     prose = _without_code(text)
-    return sorted([*_wikilinks(text, prose), *_addresses(prose)], key=lambda found: found.start)
+    found = [*_wikilinks(text, prose), *_addresses(text, prose)]
+    return sorted(found, key=lambda each: each.start)
 
 
 def _wikilinks(text: str, prose: str) -> Iterator[_Found]:
@@ -94,11 +95,12 @@ def _wikilinks(text: str, prose: str) -> Iterator[_Found]:
             yield _Found(link, start, start + len(link.target), is_address=False)
 
 
-def _addresses(prose: str) -> Iterator[_Found]:
+def _addresses(text: str, prose: str) -> Iterator[_Found]:
     for match in _MARKDOWN_LINK.finditer(prose):
-        address = match["address"].strip("<>")
+        written = text[slice(*match.span("address"))]  # a name may hold backticks
+        address = written.strip("<>")
         if link := Wikilink.at(address):
-            start = match.start("address") + match["address"].index(address)
+            start = match.start("address") + written.index(address)
             yield _Found(link, start, start + len(address.partition("#")[0]), is_address=True)
 
 

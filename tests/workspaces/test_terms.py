@@ -58,3 +58,7 @@ def test_threads_do_not_disturb_each_other():
 @given(st.text(st.characters(exclude_categories=())))
 def test_no_term_is_empty_or_holds_a_space(text):
     assert all(term.split() == [term] for term in search_terms(text))
+
+
+def test_a_pile_of_marks_hides_no_word_around_it():
+    assert search_terms("cart " + "\u0316\u0301" * 50_000 + " total") == ["cart", "total"]

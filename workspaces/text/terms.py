@@ -23,6 +23,9 @@ _TOKEN = re.compile(rf"(?P<unspaced>[{UNSPACED}]+)|{_WORD}(?:(?:::|[-./\\:@']){_
 _PATH_SEPARATOR = re.compile(r"[/\\]")
 _WORD_SEPARATOR = re.compile(r"[-./\\:@]+")
 _PART_BOUNDARY = re.compile(r"_+|(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+# Older Pythons put combining marks in order in quadratic time.
+_MARK = r"(?:[^\w\s\0-\x7f]|[\uff9e\uff9f])"
+_PILE_OF_MARKS = re.compile(f"({_MARK}{{30}})(?:{_MARK}|(?!))++")
 _ACCENT = re.compile("[\u0300-\u036f]")
 
 _STOP_WORDS = frozenset(
@@ -67,6 +70,7 @@ def fold(text: str) -> str:
 def _without_accents(text: str) -> str:
     if text.isascii():
         return text
+    text = _PILE_OF_MARKS.sub(r"\1", text) if len(text) > _LONGEST_TERM else text
     bare = _ACCENT.sub("", unicodedata.normalize("NFKD", text))
     return unicodedata.normalize("NFC", bare).replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
 

@@ -33,6 +33,8 @@ def test_properties_are_read_however_they_are_written(front):
         ("---\nproject: web\nproject: api\n---\n", "one project"),
         ("---\nproject: {a: b}\n---\n", "plain name"),
         (f"---\na: {'[' * 4000}\n---\n", "cannot be read"),
+        ('---\na: "\\UFFFFFFFF"\n---\n', "names no character"),
+        ('---\na: "\\U00110000"\n---\n', "names no character"),
     ],
 )
 def test_properties_that_might_mean_privacy_are_never_ignored(text, cause):
@@ -52,6 +54,20 @@ def test_prose_between_two_rules_is_text():
 def test_a_property_can_be_added_to_any_note(text, name):
     document = read_document(with_property(text, "project", name))
     assert (document.project, document.body) == (name, "Body")
+
+
+@pytest.mark.parametrize("front", ["# why\n{a: b}", "a: b\nproject: &x\nc: *x", "project: [\n]"])
+def test_a_property_that_would_not_be_read_back_is_asked_for(front):
+    with pytest.raises(Invalid, match=r"`project: web`.* by hand"):
+        with_property(f"---\n{front}\n---\nBody", "project", "web")
+
+
+def test_an_alias_is_read_as_what_it_stands_for():
+    assert read_document("---\nroles: &all [qa]\ntags: *all\n---\n").tags == ("qa",)
+
+
+def test_a_link_to_a_file_with_backticks_in_its_name_follows_a_move():
+    assert retargeted("[a](<Use `uv`.md>)", {"Use `uv`.md": "New"}.get) == "[a](<New.md>)"
 
 
 def test_links_and_tags_are_found_outside_code():
