@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from sessions.transcripts.cleaning import CUT_MARKER, clean_entry_text, clean_label, drop_unstorable
 from sessions.transcripts.injected import without_injected
-from sessions.transcripts.records import Entry, Gap, Record, Title, Usage
+from sessions.transcripts.records import MOST_TOKENS, Context, Entry, Gap, Record, Title, Usage
 from workspaces.limits import Limits
 
 _LIMITS = Limits()
@@ -17,6 +17,10 @@ def screen(record: Record, *, is_exported: bool = False) -> Iterator[Record]:
     match record:
         case Entry():
             yield from _screen_entry(record, is_exported=is_exported)
+        case Usage() if not _has_usable_counts(record):
+            yield Gap.UNREADABLE_USAGE
+        case Context() if record.used > MOST_TOKENS:
+            pass
         case Usage():
             model = _clean_name(record.model)
             yield record if model == record.model else replace(record, model=model)
@@ -29,6 +33,12 @@ def screen(record: Record, *, is_exported: bool = False) -> Iterator[Record]:
 
 def clean_title(text: str) -> str:
     return clean_label(without_injected(text), limit=_LIMITS.title_chars)
+
+
+def _has_usable_counts(usage: Usage) -> bool:
+    """A reader may add or subtract counts that are each within bounds."""
+    counts = (usage.input, usage.cache_write, usage.cache_read, usage.output)
+    return all(0 <= count <= MOST_TOKENS for count in counts)
 
 
 def _screen_entry(entry: Entry, *, is_exported: bool) -> Iterator[Entry | Gap]:

@@ -87,6 +87,15 @@ def test_a_document_that_breaks_off_keeps_what_came_before():
     assert gaps(cut) == {Gap.BROKEN_OFF: 1}
 
 
+def test_counts_that_add_up_to_more_than_a_server_takes_cost_only_their_request():
+    export = opencode_export()
+    export["messages"][-1]["info"]["tokens"] = {"output": 10**12, "reasoning": 9}
+    saved = json.dumps(export).encode()
+
+    assert story(saved) == story(SAMPLES["opencode"])
+    assert (gaps(saved), len(only(Usage, read(saved)))) == ({Gap.UNREADABLE_USAGE: 1}, 1)
+
+
 def test_a_damaged_archive_is_refused_with_the_cause():
     with pytest.raises(NotATranscript, match="compression is damaged"):
         read(SAMPLES["codex, compressed"][:4] + b"\xff" * 50)
