@@ -9,6 +9,8 @@ from dataclasses import dataclass
 @dataclass(frozen=True, slots=True)
 class Limits:
     request_bytes: int = 10 * 1024 * 1024
+    json_values: int = 500_000  # in a request's body
+    list_items: int = 1_000  # in a list that has no limit of its own
     requests_per_minute: int = 3_000
     page_size: int = 200
     query_chars: int = 1_000
@@ -19,6 +21,8 @@ class Limits:
     usage_per_call: int = 500
     provider_keys: int = 20  # in a workspace
     items_per_uploaded_file: int = 20_000  # entries and usage items, stored under one lock
+    rows_per_upload: int = 100_000
+    values_per_upload: int = 1_500_000  # and lines
     entry_chars: int = 64_000
     title_chars: int = 200
 

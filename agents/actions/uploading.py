@@ -1,17 +1,16 @@
 """Imports the transcripts that someone drops on the Sessions page, with the connector's readers."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import IO, Any, BinaryIO, cast
 
 from django.conf import settings
 
+from agents.actions.upload_room import USE_IMPORT, Room
 from agents.connector.batches import session_bodies
 from sessions.actions.recording import record_sessions
 from sessions.api.serializers import RecordingSerializer
 from sessions.models import Session
-from sessions.transcripts.compression import DamagedArchive, unpacked
 from sessions.transcripts.formats import identify, read_transcript
 from sessions.transcripts.records import NotATranscript, Origin
 from workspaces.access import require_project_role
@@ -20,9 +19,6 @@ from workspaces.api.errors import problems_in
 from workspaces.errors import Invalid, Refusal
 from workspaces.models import Project
 from workspaces.roles import ProjectRole
-
-READ_BYTES = 64 * 1024
-USE_IMPORT = "`watchkeep import` takes files of any size."
 
 
 @dataclass
@@ -37,11 +33,11 @@ def upload_transcripts(
     """Each file is stored whole or not at all, and a bad one does not stop the rest."""
     require_project_role(actor, project, ProjectRole.WRITE)
     uploaded, known = Uploaded(), []
-    room = settings.LIMITS.request_bytes  # compression buys no more than a request may hold
+    room = Room()
     for name, content in files:
         stream = cast("BinaryIO", content)
         try:
-            room -= _unpacked_size(stream, most=room)
+            room.take(stream)
             known.append((name, stream, identify(stream, name=name)))
         except NotATranscript as error:
             uploaded.problems.append(f"{name}: {str(error).removesuffix('.')}.")
@@ -58,17 +54,6 @@ def upload_transcripts(
             if session not in uploaded.sessions:
                 uploaded.sessions.append(session)
     return uploaded
-
-
-def _unpacked_size(stream: BinaryIO, *, most: int) -> int:
-    size, content = 0, unpacked(stream)
-    with suppress(DamagedArchive):  # the readers keep what comes before the damage, and say so
-        while piece := content.read(READ_BYTES):
-            size += len(piece)
-            if size > most:
-                limit = settings.LIMITS.request_bytes // 2**20
-                raise Invalid(f"Unpacked, it takes the upload past {limit} MB. {USE_IMPORT}")
-    return size
 
 
 def _record(actor: Actor, project: Project, stream: BinaryIO, origin: Origin) -> Session:

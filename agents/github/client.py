@@ -118,6 +118,8 @@ class Client:
         except outbound.Unreachable as error:
             raise GitHubError(str(error), retry_at=timezone.now() + RETRY_AFTER) from None
         pacing.heed(self.connection, reply)
+        if reply.is_cut:
+            raise GitHubError(f"GitHub's answer is longer than the limit of {most:,} bytes.")
         return reply
 
     def _refusal(self, reply: outbound.Reply) -> GitHubError:

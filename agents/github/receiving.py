@@ -14,6 +14,7 @@ from agents.github.events import EVENTS, Event
 from agents.github.waking import wake
 from agents.models import GitHubConnection
 from workspaces.access import one
+from workspaces.api.parsers import refuse_too_many_values
 from workspaces.errors import Conflict, Forbidden, Invalid, Refusal
 from workspaces.locks import lock
 
@@ -62,6 +63,7 @@ def _payload(body: bytes, *, content_type: str) -> dict[str, Any]:
         text = body.decode()
         if content_type == FORM:
             text = parse_qs(text, max_num_fields=10).get("payload", [""])[0]
+        refuse_too_many_values(text.encode())
         payload = json.loads(text)
     except (ValueError, RecursionError):
         payload = None

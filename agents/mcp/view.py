@@ -23,6 +23,7 @@ from agents.models import Run, SeenCall
 from workspaces.access import get_project
 from workspaces.api.endpoint import Endpoint
 from workspaces.api.errors import problems_in
+from workspaces.api.parsers import refuse_too_many_values
 from workspaces.environment import masked_body
 from workspaces.errors import Invalid, Unavailable
 from workspaces.models import Project
@@ -43,7 +44,7 @@ class Mcp(Endpoint):
     schema = None
 
     def post(self, request: Request) -> HttpResponse:
-        request._request.body  # noqa: B018  (now: a client that hangs up closes the stream)
+        refuse_too_many_values(request._request.body)  # now, as hanging up closes the stream
         from agents.mcp import protocol  # the SDK takes over a second to import
 
         project = self._project()

@@ -9,6 +9,7 @@ from workspaces import journal
 from workspaces.actor import Actor
 from workspaces.errors import Invalid, NotFound
 from workspaces.locks import lock
+from workspaces.text.lines import single_spaced
 from workspaces.validation import checked_text, refuse_secrets
 
 OPTIONAL = ("context", "rationale")
@@ -45,7 +46,7 @@ def _checked(name: str, text: str) -> str:
     own_limits = {"title": limits.title_chars, "decision": limits.decision_chars}
     try:
         text = checked_text(
-            " ".join(text.split()) if name == "title" else text,
+            single_spaced(text) if name == "title" else text,
             what=name,
             limit=own_limits.get(name, limits.decision_background_chars),
         )

@@ -9,6 +9,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from workspaces.text.json_size import has_more_values
+from workspaces.text.lines import single_spaced
 from workspaces.text.secrets import mask_and_cut
 
 CUT_MARKER = "… [cut]"
@@ -17,6 +19,7 @@ _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _JSON_STRING = re.compile(r'("[^"\\]*+(?:\\.[^"\\]*+|(?!))*+")')
 _SHORTEST_CUT_STRING = 24
 _NAME_CHARS = 100
+_MOST_VALUES = 100_000  # more than an entry can hold
 
 
 class _String(NamedTuple):
@@ -35,7 +38,7 @@ def drop_unstorable(text: str) -> str:
 
 def clean_label(text: str, *, limit: int) -> str:
     """Clean a title or a name, and keep it to one line."""
-    return mask_and_cut(" ".join(drop_unstorable(text).split()), limit=limit)
+    return mask_and_cut(single_spaced(drop_unstorable(text)), limit=limit)
 
 
 def clean_entry_text(*, kind: str, text: str, limit: int) -> str:
@@ -49,6 +52,8 @@ def clean_entry_text(*, kind: str, text: str, limit: int) -> str:
 
 
 def _is_json(text: str) -> bool:
+    if has_more_values(text, than=_MOST_VALUES):
+        return False
     try:
         json.loads(text, parse_int=str)  # int() refuses very long numbers
     except (ValueError, RecursionError):

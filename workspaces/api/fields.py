@@ -10,6 +10,8 @@ from typing import Any
 from django.conf import settings
 from rest_framework import serializers
 
+from workspaces.api.errors import MOST_PROBLEMS_NAMED
+
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
@@ -130,12 +132,29 @@ def _in_utc(value: Any) -> datetime | None:
 class Items(serializers.ListField):
     """A list whose length is checked before its items are."""
 
+    def __init__(self, *, max_length: int = settings.LIMITS.list_items, **options: Any) -> None:
+        super().__init__(max_length=max_length, **options)
+
     def to_internal_value(self, data: Any) -> list[Any]:
         if self.max_length and isinstance(data, list) and len(data) > self.max_length:
             raise serializers.ValidationError(
                 f"Has {len(data):,} items. The limit is {self.max_length:,} in one call."
             )
         return super().to_internal_value(data)
+
+    def run_child_validation(self, data: Any) -> list[Any]:
+        """It stops at as many wrong items as a refusal names."""
+        checked, problems = [], {}
+        for place, item in enumerate(data):
+            try:
+                checked.append(self.child.run_validation(item))
+            except serializers.ValidationError as error:
+                problems[place] = error.detail
+                if len(problems) == MOST_PROBLEMS_NAMED:
+                    break
+        if problems:
+            raise serializers.ValidationError(problems)  # type: ignore[arg-type]
+        return checked
 
 
 class Table(serializers.DictField):

@@ -6,6 +6,7 @@ from django.conf import settings
 from rest_framework.parsers import BaseParser
 
 from workspaces.errors import Invalid, TooLarge
+from workspaces.text.json_size import has_more_values
 
 
 class JSONObjectParser(BaseParser):
@@ -21,6 +22,7 @@ class JSONObjectParser(BaseParser):
         content = stream.read(limit + 1)
         if len(content) > limit:
             raise TooLarge(limit=limit)
+        refuse_too_many_values(content)
         try:
             body = json.loads(content, parse_constant=_refuse_constant)
         except RecursionError:
@@ -30,6 +32,14 @@ class JSONObjectParser(BaseParser):
         if not isinstance(body, dict):
             raise Invalid("The body must be a JSON object.", code="bad_json")
         return body
+
+
+def refuse_too_many_values(content: bytes) -> None:
+    most = settings.LIMITS.json_values
+    if len(content) > most:
+        text = content.decode(json.detect_encoding(content), "replace")
+        if has_more_values(text, than=most):
+            raise Invalid(f"The JSON has too many values. The limit is {most:,}.", code="too_many")
 
 
 def _refuse_constant(name: str) -> NoReturn:

@@ -2,6 +2,13 @@
 
 from workspaces.text.secrets import mask_and_cut
 
+_MOST_WORDS = 10_000
+
+
+def single_spaced(text: str) -> str:
+    """For a line that is then held to a limit. Far past any, the rest is not worth splitting."""
+    return " ".join(text.split(maxsplit=_MOST_WORDS))
+
 
 def headline(text: str, *, limit: int = 120) -> str:
     """The first line that says something."""

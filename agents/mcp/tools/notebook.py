@@ -8,6 +8,7 @@ from memory.models import Status
 from memory.notes.notebook import without_bullet
 from workspaces.api.fields import Body, Text
 from workspaces.errors import Conflict
+from workspaces.text.lines import single_spaced
 
 
 def note_project(caller: Caller, *, text: str) -> str:
@@ -16,7 +17,7 @@ def note_project(caller: Caller, *, text: str) -> str:
             actor=caller.actor,
             workspace=caller.project.workspace,
             project=caller.project,
-            text=" ".join(without_bullet(text).split()),
+            text=single_spaced(without_bullet(text)),
             for_notebook=True,
             run=caller.from_run,
             cited=caller.citation(),
