@@ -15,7 +15,7 @@ FIRST = (
 )
 SHARE_A_SERVER = ("tests/agents/hook/", "tests/agents/connector/")
 
-WIDE = ("tests/browser/", "tests/everywhere/", "tests/harnesses/")
+WIDE = ("tests/bad_input/", "tests/browser/", "tests/everywhere/", "tests/harnesses/")
 # These are about processes, or repeat over random input the queries that other tests make.
 ON_ONE_DATABASE = (
     *("tests/agents/acp/", "tests/agents/checkouts/", "tests/agents/sandbox/"),

@@ -53,6 +53,19 @@ def test_pins_come_first_then_matches_then_the_most_recently_used(cast):
     ]
 
 
+def test_only_so_many_matches_come_before_the_most_recently_used(cast, limits):
+    limits(briefing_matches=1)
+    for text in ("The cart total is cached", "The cart is in Redis", "Logs are JSON"):
+        cast.member.remember(text)
+    cast.member.agent.list(f"{WEB}/memory?q=logs")
+
+    assert items(cast.member.start(prompt="Fix the cart total")["briefing"]) == [
+        "The cart total is cached",
+        "Logs are JSON",
+        "The cart is in Redis",
+    ]
+
+
 def test_only_whole_items_fit_and_the_rest_are_counted(cast):
     texts = [f"Fact {n}: {'word ' * 180}end" for n in range(10)]
     for text in texts:

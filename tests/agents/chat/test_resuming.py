@@ -96,6 +96,15 @@ def test_too_much_to_save_is_said_and_the_transcript_serves(talk, limits):
     assert not SavedSession.objects.exists()
 
 
+def test_a_saved_session_expires(talk):
+    talk.open()
+    talk.release()
+
+    for days, count in ((29, 0), (31, 1)):
+        SavedSession.objects.update(saved_at=timezone.now() - timedelta(days=days))
+        assert SavedSession.objects.expired().count() == count
+
+
 def test_a_worker_that_shuts_down_between_turns_loses_nothing(talk, monkeypatch):
     monkeypatch.setattr(pool, "_shutdown", shutdown := threading.Event())
     talk.open()

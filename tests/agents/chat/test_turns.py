@@ -91,8 +91,9 @@ def test_an_idle_sandbox_is_released_and_needs_nobody(talk, limits):
     assert (talk.run.status, talk.run.needs_you) == ("done", False)
 
 
-def test_an_idle_conversation_gives_its_place_to_work_that_waits(talk, limits):
-    limits(runs_per_workspace=1)
+@pytest.mark.parametrize("places", ["runs_per_workspace", "runs_per_worker"])
+def test_an_idle_conversation_gives_its_place_to_work_that_waits(talk, limits, places):
+    limits(**{places: 1})
     talk.open()
 
     waiting = talk.rig.start("answer", prompt="What is the time?")

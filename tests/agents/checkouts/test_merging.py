@@ -96,3 +96,7 @@ def test_the_diff_is_the_branchs_own_and_is_cut_at_whole_files(start, remote, li
     cut = checkout.diff()
     assert cut.text == whole.text[whole.text.index("diff --git a/cart.py") :]
     assert (cut.is_cut, cut.files) == (True, whole.files)
+
+    limits(diff_chars=len(whole.text), diff_files=3)
+    cut = checkout.diff()
+    assert (cut.is_cut, cut.files) == (True, whole.files[:3])

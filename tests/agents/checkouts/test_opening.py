@@ -2,6 +2,7 @@
 
 import base64
 import os
+import random
 import socket
 import subprocess
 
@@ -112,3 +113,16 @@ def test_stop_ends_a_fetch_that_hangs(start, host):
 
     with pytest.raises(Stopped):
         start(url=f"{host.url}/hangs.git", check=check)
+
+
+def test_a_fetch_that_hangs_is_given_up(start, host, limits):
+    limits(checkout_seconds=1)
+    with pytest.raises(GitError, match="within 1 seconds"):
+        start(url=f"{host.url}/hangs.git")
+
+
+def test_a_clone_past_the_limit_is_given_up(start, remote, limits):
+    limits(checkout_bytes=2**20)
+    remote.commit({"video.mp4": random.Random(1).randbytes(2**21)})
+    with pytest.raises(GitError, match="limit of 1 MB"):
+        start()

@@ -64,3 +64,11 @@ def test_a_sync_that_meets_the_rate_limit_goes_on_afterwards(hub, github):
     connection = hub.connection
     assert connection.synced_at is None
     assert connection.sync_due_at == connection.wake_at == connection.paused_until
+
+
+def test_an_answer_past_the_limit_is_not_read(cast, hub, github, limits):
+    limits(github_page_bytes=100)
+    github.add_issue()
+    hub.sync()
+    assert not cast.web.tasks.exists()
+    assert "limit of 100 bytes" in cast.admin.read("/p/acme/web/github/")

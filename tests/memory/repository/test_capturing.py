@@ -161,3 +161,10 @@ def test_the_server_screens_what_a_client_did_not(cast):
     answer = cast.member.post(f"{WEB}/repository/sync", {"reading": reading})
     assert "looks like a secret" in answer["skipped"][1]["reason"]
     assert MADE_UP_KEY not in str([answer, Repository.objects.values().get(), statuses()])
+
+
+def test_only_the_first_statements_of_a_file_are_captured(push, limits):
+    limits(statements_per_file=2)
+    rules = "".join(f"- Run `make step{n}` too.\n" for n in range(3))
+    assert "first 2" in push({"AGENTS.md": rules}) + str(Repository.objects.get().skipped)
+    assert Memory.objects.count() == 2

@@ -222,3 +222,9 @@ def test_an_imported_file_is_read_but_a_readme_stays_a_readme(origin):
     reading = origin.read(files | {"CLAUDE.md": "@README.md @docs/git.md"})
     found = [(each.path, each.origin) for each in reading.statements]
     assert found == [("docs/git.md", "instructions"), ("README.md", "readme")]
+
+
+def test_only_recent_commits_are_searched_for_what_has_left(origin):
+    origin.read({"old": "1", "new": "2"})
+    origin.read({"old": None})
+    assert origin.read({"new": None}, repository_commits=1).former_paths == ["new"]
