@@ -10,6 +10,7 @@ FIRST = (
     "tests/harnesses/",
     "tests/agents/connector/",
     "tests/config/",
+    "tests/everywhere/test_sockets.py",  # it commits, which would undo the others' world
     "tests/everywhere/",
     "tests/console/",
 )

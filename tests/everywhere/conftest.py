@@ -1,6 +1,7 @@
 from contextlib import ExitStack
 
 import pytest
+from django.db import connection
 from django.test import override_settings
 
 from tests.cast import make_cast
@@ -20,6 +21,7 @@ class Stage(ExitStack):
             self.enter_context(undone())
             self.callback(setattr, self, "world", None)
             self.world = World(make_cast())
+            connection.check_constraints()  # or PostgreSQL checks these rows after each test
         return self.world
 
 

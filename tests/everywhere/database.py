@@ -1,6 +1,7 @@
 """Shows whether a request stored anything, and takes back what it did store."""
 
 from contextlib import contextmanager
+from functools import cache
 
 from django.apps import apps
 from django.db import connection, transaction
@@ -9,22 +10,32 @@ INCIDENTAL = {("workspaces_token", "last_used_at")}  # even a refused call uses 
 
 
 def all_rows():
-    rows = {}
+    """Each row of each table, as the table's name and the row's values in one text."""
     with connection.cursor() as cursor:
-        for model in apps.get_models(include_auto_created=True):
-            table = model._meta.db_table
-            columns = [f.column for f in model._meta.fields if (table, f.column) not in INCIDENTAL]
-            names = ", ".join(map(connection.ops.quote_name, columns))
-            cursor.execute(f"SELECT {names} FROM {table} ORDER BY 1")
-            rows[table] = cursor.fetchall()
-    return rows
+        cursor.execute(_every_table())
+        return set(cursor.fetchall())
+
+
+@cache
+def _every_table():
+    return " UNION ALL ".join(map(_select, apps.get_models(include_auto_created=True)))
+
+
+def _select(model):
+    table = model._meta.db_table
+    columns = [f'"{f.column}"' for f in model._meta.fields if (table, f.column) not in INCIDENTAL]
+    if connection.vendor == "sqlite":
+        values = " || ',' || ".join(f"quote({column})" for column in columns)
+    else:
+        values = f"ROW({', '.join(columns)})::text"
+    return f"SELECT '{table}', {values} FROM {table}"
 
 
 @contextmanager
 def nothing_stored():
     before = all_rows()
     yield
-    changed = [table for table, rows in all_rows().items() if rows != before[table]]
+    changed = {table for table, _ in all_rows() ^ before}
     assert not changed, f"Rows changed in {changed}"
 
 
