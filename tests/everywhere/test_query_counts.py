@@ -20,7 +20,6 @@ CALLERS = ("admin", "outsider", "run")  # a member sees costs, and a run's reads
 
 
 def measure(world):
-    Token.objects.update(last_used_at=timezone.now())  # or a token's first call would note its use
     found = {}
     for route in READS:
         things = [world.first(route)]
@@ -28,6 +27,7 @@ def measure(world):
             things.append(world.named("managed run"))
         for thing, caller in product(things, CALLERS):
             if caller in route.callers and thing.allows(caller, route.needs):
+                Token.objects.update(last_used_at=timezone.now())  # or a call may note its use
                 reset_queries()  # the log holds 9,000, and counts as empty once it is full
                 with CaptureQueriesContext(connection) as queries:
                     response = world.call(caller, route, thing.ids)
