@@ -23,10 +23,16 @@ pytest_plugins = ["tests.scheduling"]
 replay_cast = Replay(make_cast)
 
 
-def pytest_collection_finish():
-    """What is imported by now stays, so the garbage collector need not look through it."""
-    gc.freeze()
-    gc.set_threshold(20_000)
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """What is imported and collected stays, so the garbage collector need not look through it."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.set_threshold(20_000)
+        gc.enable()
 
 
 @pytest.fixture(scope="session")

@@ -21,5 +21,6 @@ PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # A file, not memory, so that tests with threads meet the same locking as the server.
     DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
+    DATABASES["default"]["OPTIONS"]["cached_statements"] = 2_000  # one connection makes them all
 else:
     DATABASES["default"]["TEST"] = {"NAME": f"test_{uuid.uuid4().hex}"}  # runs can share a server
