@@ -14,7 +14,7 @@ from django.conf import settings
 from twisted.internet.protocol import Protocol
 from twisted.protocols.policies import TimeoutMixin
 
-from config.overload import RETRY_SECONDS, Overloaded
+from config.overload import REFUSED, RETRY_SECONDS, Overloaded
 from workspaces.api.errors import error_body
 
 MOST_REQUESTS = 2_000  # connections besides those of live pages
@@ -62,6 +62,7 @@ class Factory(HTTPFactory):  # type: ignore[misc]
 
     def buildProtocol(self, address: Any) -> Protocol:  # noqa: N802
         if len(self.reactor.getReaders()) > self.most:
+            REFUSED.inc()
             return Busy()
         protocol: Any = super().buildProtocol(address)
         protocol.requestFactory = Request

@@ -17,7 +17,7 @@ from django.core.signals import request_started
 from django.db import close_old_connections
 from django.http import HttpResponseBase
 
-from config.overload import Lane, Overloaded, turn_away
+from config.overload import WAITING, Lane, Overloaded, turn_away
 
 PROBES = ("/healthz", "/metrics")  # a busy server is not a dead one, and is worth measuring
 PROBES_AT_ONCE = 2
@@ -28,6 +28,7 @@ class PooledHandler(ASGIHandler):
     def __init__(self) -> None:
         self.load_middleware(is_async=False)
         self.requests = Lane(places=settings.REQUEST_THREADS)
+        WAITING.set_function(lambda: len(self.requests.waiting))
         self.probes = Lane(places=PROBES_AT_ONCE)
         self.downloads = Lane(places=DOWNLOADS_AT_ONCE, most_waiting=DOWNLOADS_AT_ONCE)
         threads = ThreadPoolExecutor(settings.REQUEST_THREADS + PROBES_AT_ONCE, "request")

@@ -7,6 +7,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
 
+from prometheus_client import Counter, Gauge
+
 from workspaces.api.errors import error_body
 
 MOST_WAITING = 256
@@ -14,6 +16,9 @@ MOST_BYTES = 50 * 2**20  # of the bodies that wait or are being worked on
 BEHIND_SECONDS = 2  # once a request has waited so long, newcomers are refused
 LONGEST_WAIT_SECONDS = 10
 RETRY_SECONDS = 2
+
+WAITING = Gauge("watchkeep_requests_waiting", "Requests in line for a thread.")
+REFUSED = Counter("watchkeep_requests_refused", "Requests and connections that were turned away.")
 
 
 class Overloaded(Exception):
@@ -63,6 +68,7 @@ class Lane:
 
 async def turn_away(scope: dict[str, Any], send: Any, *, code: str, message: str) -> None:
     """A 503 that needs no thread."""
+    REFUSED.inc()
     if scope["path"].startswith(("/api/", "/mcp")):
         kind, body = b"application/json", json.dumps(error_body(code=code, message=message))
     else:

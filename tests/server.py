@@ -19,6 +19,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 from urllib.parse import urlsplit
+from urllib.request import Request, urlopen
 
 import psycopg
 from django.core.files import locks
@@ -133,6 +134,12 @@ class Installation:
             return self.process.wait(timeout=20)
         finally:
             self.process.kill()
+
+    def metric(self, name):
+        token = self.environment["WATCHKEEP_METRICS_TOKEN"]
+        request = Request(f"{self.url}/metrics", headers={"Authorization": f"Bearer {token}"})
+        with urlopen(request) as answer:
+            return float(re.search(rf"\nwatchkeep_{name} (.*)", answer.read().decode())[1])
 
     def api(self, token=None):
         return RemoteApi(self.url, token)

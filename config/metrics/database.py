@@ -27,7 +27,7 @@ class Database(Collector):
         except Error as error:  # the other metrics matter most at such a time
             logger.error("The database failed: %s", error)
             figures = []
-        yield _gauge("database_up", "Whether the database answered this scrape.", bool(figures))
+        yield gauge("database_up", "Whether the database answered this scrape.", bool(figures))
         yield from figures
 
 
@@ -41,7 +41,7 @@ def _pool() -> Iterator[Metric]:
             ("connections_max", "pool_max", "How many the pool may open."),
             ("waiting", "requests_waiting", "Threads that wait for a connection."),
         ):
-            yield _gauge(f"database_pool_{name}", summary, stats[key])
+            yield gauge(f"database_pool_{name}", summary, stats[key])
         yield CounterMetricFamily(
             "watchkeep_database_pool_failures",
             "Times that a thread got no connection.",
@@ -58,14 +58,14 @@ def _runs() -> Iterator[Metric]:
 
     queue = Run.objects.queued().aggregate(length=Count("*"), oldest=Min("started_at"))
     waited = (now - (queue["oldest"] or now)).total_seconds()
-    yield _gauge("runs_queued", "Managed runs that no worker has claimed.", queue["length"])
-    yield _gauge("runs_queued_oldest_seconds", "How long the oldest of them has waited.", waited)
+    yield gauge("runs_queued", "Managed runs that no worker has claimed.", queue["length"])
+    yield gauge("runs_queued_oldest_seconds", "How long the oldest of them has waited.", waited)
 
 
 def _backlogs() -> Iterator[Metric]:
     entries, deliveries = WaitingEntry.objects.count(), Delivery.objects.due().count()
-    yield _gauge("entries_unindexed", "Entries that wait for the search index.", entries)
-    yield _gauge("webhook_deliveries_due", "Webhook deliveries whose time has come.", deliveries)
+    yield gauge("entries_unindexed", "Entries that wait for the search index.", entries)
+    yield gauge("webhook_deliveries_due", "Webhook deliveries whose time has come.", deliveries)
 
 
 def _cron() -> Iterator[Metric]:
@@ -82,13 +82,13 @@ def _cron() -> Iterator[Metric]:
 
 def _by_status(name: str, summary: str, runs: QuerySet[Run], statuses: Iterable[Status]) -> Metric:
     counts = dict(runs.values_list("status").annotate(Count("pk")))
-    gauge = _labelled(name, summary, label="status")
+    family = _labelled(name, summary, label="status")
     for status in statuses:
-        gauge.add_metric([status.value], counts.get(status, 0))
-    return gauge
+        family.add_metric([status.value], counts.get(status, 0))
+    return family
 
 
-def _gauge(name: str, summary: str, value: float) -> Metric:
+def gauge(name: str, summary: str, value: float) -> Metric:
     return GaugeMetricFamily(f"watchkeep_{name}", summary, value)
 
 

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_safe
 from prometheus_client import REGISTRY, generate_latest
 
 from config.metrics.database import Database
+from config.metrics.sharing import Sharing
 
 TEXT = "text/plain; charset=utf-8"
 EXPOSITION = "text/plain; version=0.0.4; charset=utf-8"
@@ -24,4 +25,5 @@ def metrics(request: HttpRequest) -> HttpResponse:
     if scheme.lower() != "bearer" or not constant_time_compare(token, settings.METRICS_TOKEN):
         message = "Send WATCHKEEP_METRICS_TOKEN as a bearer token.\n"
         return HttpResponse(message, TEXT, status=401, headers={"WWW-Authenticate": "Bearer"})
-    return HttpResponse(generate_latest(REGISTRY) + generate_latest(Database()), EXPOSITION)
+    parts = map(generate_latest, (REGISTRY, Database(), Sharing()))
+    return HttpResponse(b"".join(parts), EXPOSITION)

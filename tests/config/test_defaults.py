@@ -1,7 +1,7 @@
 """Secure without any setting."""
 
 import pytest
-from django.db import connection
+from django.db import OperationalError, connection
 from django.test import Client
 
 from tests.cast import WEB
@@ -57,6 +57,17 @@ def test_an_unknown_host_is_told_which_setting_to_change(db):
     response = Client().get("/accounts/login/", headers={"Host": "watchkeep.example.com"})
 
     assert (response.status_code, "WATCHKEEP_URL" in response.text) == (400, True)
+
+
+def test_a_database_that_fails_while_the_sign_in_is_read_is_no_fault_of_the_server(cast):
+    def away(*_):
+        raise OperationalError("It is away.")
+
+    browser = cast.member.pages
+    browser.raise_request_exception = False
+    with connection.execute_wrapper(away):
+        page = browser.get("/w/acme/fleet/")
+    assert (page.status_code, page["Retry-After"]) == (503, "5")
 
 
 def test_an_unwritable_database_acknowledges_nothing(committed_cast):

@@ -29,6 +29,7 @@ def server(tmp_path_factory):
         server.dev = server.provision(TEAM)[0]["dev"]
         server.cookie = server.shell(SIGN_IN)
         server.environment |= {"WATCHKEEP_THREADS": f"{THREADS}", "WATCHKEEP_SOCKETS": f"{SOCKETS}"}
+        server.environment["WATCHKEEP_METRICS_TOKEN"] = "a made-up token for the metrics"
         limited = server.folder / "limited"
         limited.write_text(f'#!/bin/sh\nulimit -n {OPEN_FILES}\nexec "{server.program}" "$@"\n')
         limited.chmod(0o700)
@@ -70,6 +71,7 @@ def test_a_flood_is_refused_before_anything_is_done_and_the_connector_comes_back
         assert json.load(last)["error"]["code"] == "overloaded"
 
         assert urlopen(f"{server.url}/healthz").status == 200
+        assert 0 < server.metric("requests_waiting") <= MOST_WAITING
         assert figure(server, "Threads") <= threads + THREADS + 2
         if "DATABASE_URL" in server.environment:
             others = "pg_stat_activity WHERE datname = current_database()"
@@ -87,6 +89,7 @@ def test_a_flood_is_refused_before_anything_is_done_and_the_connector_comes_back
 
     assert waits == [RETRY_SECONDS]
     assert set(statuses) == {200, 503}
+    assert server.metric("requests_refused_total") == statuses.count(503) + 2
     assert server.api(server.dev).get(run.path)["step_count"] == statuses.count(200) + 1
 
 
@@ -107,6 +110,7 @@ def test_sockets_past_the_limit_are_refused_until_one_leaves(server):
     watchers = [Watcher(server, server.cookie) for _ in range(SOCKETS)]
     with pytest.raises(InvalidStatus):
         open_socket(server, server.cookie)
+    assert server.metric("sockets_open") == SOCKETS
     watchers[0].socket.close()
     latest = Watcher(server, server.cookie)
     latest.hear_change(server.api(server.dev).start())

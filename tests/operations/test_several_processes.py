@@ -57,6 +57,7 @@ def team(tmp_path_factory):
             "REDIS_URL": redis.url,
             "WATCHKEEP_SECRET_KEY": secrets.token_hex(32),
             "WATCHKEEP_ALLOW_LOCAL_REMOTES": "1",
+            "WATCHKEEP_METRICS_TOKEN": secrets.token_hex(32),
             "WATCHKEEP_SANDBOX": "0",
             "WATCHKEEP_WORKER_RUNS": "1",
         }
@@ -83,6 +84,7 @@ def team(tmp_path_factory):
                 Watcher(server, cookie, path) for server in servers for path in ("acme", "acme/web")
             ],
             cron=cron,
+            servers=servers,
             redis=redis,
             receiver=receiver,
             eager=tokens["eager"],
@@ -159,6 +161,7 @@ def test_losing_redis_delays_live_updates_and_jobs_and_loses_nothing(team, outag
         assert team.apis[1].get(run.path)["current_step"] == "Unheard"
         assert {watcher.closing_code() for watcher in watchers} == {TRY_AGAIN}
         assert len(team.receiver.requests) == alerts
+        assert [server.metric("redis_up") for server in team.servers] == [0, 0]
 
     eventually(lambda: len(team.receiver.requests) > alerts)
     assert [message["type"] for message in team.receiver.messages[alerts:]] == ["budget.run"]
