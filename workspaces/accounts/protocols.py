@@ -12,6 +12,7 @@ from allauth.socialaccount.models import SocialApp, SocialLogin
 from allauth.socialaccount.providers.github.provider import GitHubProvider
 from allauth.socialaccount.providers.github.views import GitHubOAuth2Adapter
 from allauth.socialaccount.providers.oauth2.client import OAuth2Error
+from allauth.socialaccount.providers.oauth2.views import OAuth2Adapter
 from allauth.socialaccount.providers.openid_connect.provider import OpenIDConnectProvider
 from allauth.socialaccount.providers.openid_connect.views import OpenIDConnectOAuth2Adapter
 from django.conf import settings
@@ -25,8 +26,8 @@ class Untrustworthy(Exception):
     """An answer that allauth would take. The message is ours, so it can be logged."""
 
 
-class Protocol:
-    """What allauth calls an OAuth2 adapter. One serves a request, so discovery is fetched once."""
+class Protocol(OAuth2Adapter):  # type: ignore[misc]
+    """One serves a whole request, so that discovery is fetched once."""
 
     provider_class: Any
 
@@ -47,6 +48,14 @@ class Protocol:
     def get_callback_url(self, request: HttpRequest, app: SocialApp) -> str:
         """Not from the request, whose scheme and host are a proxy's doing."""
         return settings.PUBLIC_URL + reverse("provider-callback", args=[self.provider.kind])
+
+    def parameters(self, *, nonce: str, afresh: bool) -> dict[str, str]:
+        """For the address that the person is sent to."""
+        raise NotImplementedError
+
+    def identify(self, answer: dict[str, Any], *, nonce: str) -> SocialLogin:
+        """From the token endpoint's answer."""
+        raise NotImplementedError
 
 
 class Oidc(Protocol, OpenIDConnectOAuth2Adapter):  # type: ignore[misc]
