@@ -6,12 +6,14 @@ from xdist.scheduler import LoadFileScheduling
 # The longest go first, so that no core waits for another at the end.
 FIRST = (
     "tests/agents/hook/",
+    "tests/operations/",
     "tests/browser/",
     "tests/harnesses/",
     "tests/agents/connector/",
     "tests/config/",
     "tests/everywhere/test_sockets.py",  # it commits, which would undo the others' world
     "tests/everywhere/",
+    "tests/bad_input/",
     "tests/console/",
 )
 SHARE_A_SERVER = ("tests/agents/hook/", "tests/agents/connector/")
@@ -28,15 +30,16 @@ WITH_PROCESSES = (
     "tests/agents/chat/test_resuming.py",
     "tests/agents/managed/test_seeing_through.py",
     "tests/config/test_backups.py",
+    "tests/operations/",
 )
 # Here, a test that asks for none of DATABASES has no database.
 LIBRARIES = (
     "tests/agents/test_export_markdown.py",
+    "tests/agents/workflows/",
     "tests/billing/test_prices.py",
     "tests/config/test_wheel.py",
-    "tests/memory/repository/test_prose.py",
-    "tests/memory/repository/test_reading.py",
-    "tests/memory/test_statements.py",
+    "tests/memory/",
+    "tests/operations/test_redis.py",
     "tests/sessions/",
     "tests/workspaces/",
 )
