@@ -4,7 +4,7 @@ PYTHON ?= python3
 UV := $(or $(shell command -v uv),.tools/bin/uv)
 RUN := $(UV) run --frozen
 PYTEST := $(RUN) pytest --numprocesses auto --maxprocesses 4 --dist loadfile
-WIDE := tests/everywhere tests/bad_input tests/browser tests/harnesses
+WIDE := tests/everywhere tests/bad_input tests/browser tests/harnesses tests/installing
 
 # Without .pyc files, every process of a test run compiles Django and the tests again.
 unexport PYTHONDONTWRITEBYTECODE
