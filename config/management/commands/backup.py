@@ -26,5 +26,5 @@ class Command(BaseCommand):
         self.stdout.write(
             f"Backed up to {file} ({file.stat().st_size / 1e6:,.1f} MB).\n"
             f"It does not hold {place_of_secret_key(settings.DATA_DIR)}. Keep a copy of that "
-            "elsewhere: without it, stored secrets and keys have to be entered again."
+            "elsewhere: without it, stored secrets and second factors have to be set up again."
         )

@@ -24,5 +24,5 @@ class Command(BaseCommand):
             self.stdout.write(
                 "It was made with another secret key. Before you serve, copy that to "
                 f"{place_of_secret_key(settings.DATA_DIR)}. Without it, passwords and tokens still "
-                "work, but people sign in again, and stored secrets have to be entered again."
+                "work, but people sign in again, and stored secrets and second factors are lost."
             )
