@@ -8,6 +8,12 @@ from tests.server import PASSWORD, TEAM, installation
 
 # The first is the same engine without a browser's own windows, and loads a page in half the time.
 PROGRAMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
+# No page lives long enough to repay optimising its scripts, or emulating a graphics card.
+FLAGS = [
+    "--js-flags=--no-opt --no-maglev --single-threaded --min-semi-space-size=32",
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+]
 
 expect.set_options(timeout=20_000)
 
@@ -27,7 +33,7 @@ def browser():
     if program is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH.")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        yield playwright.chromium.launch(executable_path=program, args=FLAGS)
 
 
 @pytest.fixture(scope="module")

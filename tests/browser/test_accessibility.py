@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect
 
 from tests.calls import API, WEB
@@ -9,6 +9,7 @@ from tests.connector_calls import attach
 
 LONG = "unbroken" * 40
 NAME = LONG[:200]
+VIOLATIONS = "axe.run({resultTypes: ['violations']}).then(results => results.violations)"
 BUDGET_AND_KEY = f"""
 from django.utils import timezone
 from workspaces.encryption import Secret
@@ -231,24 +232,30 @@ def problems_on(page):
     page.evaluate("document.querySelectorAll('.fold').forEach(fold => fold.open = true)")
     if page.evaluate("document.documentElement.scrollWidth") > page.viewport_size["width"]:
         yield page.url, "too wide"
-    for found in Axe().run(page).response["violations"]:
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE_SCRIPT)
+    for found in page.evaluate(VIOLATIONS):
         yield page.url, found["id"], found["nodes"][0]["html"]
 
 
-@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 390)])
-def test_pages_pass_axe_and_fit_the_screen(page, addresses, scheme, width):
-    page.emulate_media(color_scheme=scheme)
-    page.set_viewport_size({"width": width, "height": 800})
+def problems_on_each_screen(page):
+    for scheme, width in (("light", 1280), ("dark", 390)):
+        page.emulate_media(color_scheme=scheme)
+        page.set_viewport_size({"width": width, "height": 800})
+        yield from ((scheme, *problem) for problem in problems_on(page))
+
+
+def test_pages_pass_axe_and_fit_the_screen(page, addresses):
     problems = []
     for address in addresses:
         assert page.goto(address).ok == (address != "/no-such-page"), address
-        problems += problems_on(page)
+        problems += problems_on_each_screen(page)
 
     page.goto("/p/acme/web/data/")
     page.get_by_role("checkbox", name="Memory (").check()
     with page.expect_navigation():  # to the question, which has no address of its own
         page.get_by_role("checkbox", name="Memory (").press("Enter")
-    problems += problems_on(page)
+    problems += problems_on_each_screen(page)
 
     assert problems == []
 

@@ -1,7 +1,6 @@
-import pytest
 from playwright.sync_api import expect
 
-from tests.browser.test_accessibility import NAME, problems_on
+from tests.browser.test_accessibility import NAME, problems_on, problems_on_each_screen
 
 
 def record(server, title):
@@ -45,11 +44,8 @@ def test_an_admin_sets_a_policy_previews_and_purges(page, server):
         server.dev.get(path, expect=status)
 
 
-@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 390)])
-def test_the_console_passes_axe_and_fits_the_screen(page, server, scheme, width):
+def test_the_console_passes_axe_and_fits_the_screen(page, server):
     record(server, NAME)
-    page.emulate_media(color_scheme=scheme)
-    page.set_viewport_size({"width": width, "height": 800})
     page.goto("/admin/")
     tasks = [link.get_attribute("href") for link in page.locator(".tasks a").all()]
     forms = [
@@ -58,10 +54,10 @@ def test_the_console_passes_axe_and_fits_the_screen(page, server, scheme, width)
         "workspaces/membership/1/delete",
     ]
 
-    problems = list(problems_on(page))
+    problems = list(problems_on_each_screen(page))
     for address in [*tasks, *(f"/admin/{form}/" for form in forms)]:
         assert page.goto(address).ok, address
-        problems += problems_on(page)
+        problems += problems_on_each_screen(page)
 
     assert len(tasks) > 10
     assert problems == []
