@@ -42,6 +42,8 @@ class Request(WebRequest):  # type: ignore[misc]
 class Busy(Protocol, TimeoutMixin):
     """Answers whatever it is asked with 503, and lets go of its connection soon."""
 
+    transport: Any
+
     def connectionMade(self) -> None:  # noqa: N802
         self.setTimeout(1)  # type: ignore[no-untyped-call]
 
@@ -49,9 +51,8 @@ class Busy(Protocol, TimeoutMixin):
         body = json.dumps(error_body(code=Overloaded.code, message=Overloaded.message))
         head = f"Retry-After: {RETRY_SECONDS}\r\nContent-Type: application/json\r\n"
         head += f"Content-Length: {len(body)}\r\nConnection: close\r\n"
-        if self.transport:
-            self.transport.write(f"HTTP/1.1 503 Service Unavailable\r\n{head}\r\n{body}".encode())
-            self.transport.loseConnection()
+        self.transport.write(f"HTTP/1.1 503 Service Unavailable\r\n{head}\r\n{body}".encode())
+        self.transport.loseConnection()
 
 
 class Factory(HTTPFactory):  # type: ignore[misc]

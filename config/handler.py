@@ -7,7 +7,7 @@ on SQLite, and has no bound.
 import asyncio
 import os
 from concurrent.futures import ThreadPoolExecutor
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from asgiref.sync import sync_to_async
 from django.conf import settings
@@ -55,7 +55,7 @@ class PooledHandler(ASGIHandler):
         request_started.send(sender=type(self), scope=scope)
         try:
             request, refusal = self.create_request(scope, body)
-            response: HttpResponseBase = self.get_response(request) if request else refusal
+            response = self.get_response(request) if request else cast("HttpResponseBase", refusal)
             if not response.streaming:
                 response.close()
             return response

@@ -13,7 +13,7 @@ from redis import RedisError
 from workspaces.live import groups
 from workspaces.redis.link import TIMEOUT_SECONDS, Away, link
 
-PULSE_SECONDS = 0.5  # the library takes a second to subscribe again, so no gap goes unseen
+PULSE_SECONDS = 0.5  # a shorter gap can go unseen, until a page's timer has it read itself
 LATE_SECONDS = 5
 
 # It would log a traceback for each socket and each second of an outage. The link logs one line.
@@ -24,8 +24,9 @@ class RedisLayer(pubsub.RedisPubSubChannelLayer):  # type: ignore[misc]
     failures = (RedisError, Away)
 
     def __init__(self) -> None:
-        host = {"address": settings.REDIS_URL, "socket_connect_timeout": TIMEOUT_SECONDS}
-        super().__init__(hosts=[host], prefix=settings.REDIS_PREFIX)
+        waits = {"socket_connect_timeout": TIMEOUT_SECONDS, "socket_timeout": LATE_SECONDS}
+        hosts = [{"address": settings.REDIS_URL, **waits}]
+        super().__init__(hosts=hosts, prefix=settings.REDIS_PREFIX)
         self._pulse: asyncio.Task[None] | None = None
         self._starting = asyncio.Lock()
         self._has_dropped = False
