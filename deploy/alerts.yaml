@@ -14,6 +14,18 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} cannot use the database."
 
+      - alert: WatchkeepRedisDown
+        expr: watchkeep_redis_up == 0
+        for: 2m
+        annotations:
+          summary: "{{ $labels.instance }} cannot reach Redis, so live updates and jobs are late."
+
+      - alert: WatchkeepOverloaded
+        expr: rate(watchkeep_requests_refused_total[5m]) > 0
+        for: 10m
+        annotations:
+          summary: "{{ $labels.instance }} turns requests away."
+
       - alert: WatchkeepErrors
         expr: >
           sum(rate(watchkeep_requests_total{status=~"5.."}[5m]))

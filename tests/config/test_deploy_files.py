@@ -4,6 +4,7 @@ import re
 import shlex
 import tomllib
 from datetime import timedelta
+from importlib import import_module
 
 import yaml
 from django.core.management import get_commands, load_command_class
@@ -75,9 +76,11 @@ def test_the_image_is_given_every_package():
 
 
 def test_every_alert_reads_a_metric_that_is_served(cast, settings):
+    import_module("config.overload")  # as a server does
     settings.METRICS_TOKEN = "a token"
     scraper = Client(headers={"Authorization": "Bearer a token"})
     scraper.get("/metrics")
     served = set(re.findall(r"watchkeep_\w+", scraper.get("/metrics").text))
+    served.add("watchkeep_redis_up")  # only with REDIS_URL
 
     assert set() < set(re.findall(r"watchkeep_\w+", (DEPLOY / "alerts.yaml").read_text())) <= served

@@ -1,15 +1,10 @@
 import os
 import shutil
 
-import pytest
-
 from tests.server import CHECKOUT
+from tests.services import give_up
 
 PLACES = [os.environ.get("PATH", ""), "/usr/sbin", str(CHECKOUT / ".tools" / "bin")]
-
-
-def give_up(reason):
-    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
 
 
 def program(name):

@@ -8,8 +8,9 @@ import sys
 import httpx2
 
 from tests.installing.forms import submit
-from tests.installing.needs import give_up, program
+from tests.installing.needs import program
 from tests.server import CHECKOUT, PASSWORD, TEAM, eventually, installation
+from tests.services import give_up
 
 LESSON = "The cart's tests need the fake clock."
 
