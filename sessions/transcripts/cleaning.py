@@ -91,7 +91,7 @@ def _masked_strings(pieces: list[str], *, limit: int) -> Iterator[_String]:
 def _mask_value(value: str, *, name: str, limit: int) -> str:
     """Show the screen a value beside its name: "hunter22" is a secret only as a password."""
     if name:
-        quote = "'" if '"' in value else '"'
+        quote = next((mark for mark in "\"'`" if mark not in value), "'")
         opening = f'"{name}": {quote}'
         pair = mask_and_cut(
             opening + value + quote, limit=len(opening) + limit + 1, marker=CUT_MARKER
@@ -119,7 +119,9 @@ def _cut(string: _String, *, length: int) -> _String:
     keep = len(value)
     while len(literal) > length:  # an escape takes more room than the character it stands for
         keep = keep * length // len(literal)
-        literal = _encode(_mask_value(value, name=string.name, limit=max(keep, len(CUT_MARKER))))
+        kept = _mask_value(value, name=string.name, limit=keep) if keep > len(CUT_MARKER) else ""
+        # Without a quote that was cut off, what is left may read as a secret.
+        literal = _encode(_mask_value(kept, name=string.name, limit=length) or CUT_MARKER)
     return string._replace(literal=literal)
 
 

@@ -87,3 +87,25 @@ def test_cleaned_text_fits_can_be_stored_and_is_not_changed_again(text, limit):
     assert b"\0" not in cleaned.encode()
     assert MADE_UP_KEY not in cleaned.split('"')
     assert clean_entry_text(kind="tool_call", text=cleaned, limit=limit) == cleaned
+
+
+def test_short_strings_of_escapes_are_cut_too():
+    call = json.dumps(["\x1b" * 7] * 2_000)
+
+    clean = clean_entry_text(kind="tool_call", text=call, limit=64_000)
+
+    assert json.loads(clean) == [CUT_MARKER] * 2_000
+
+
+def test_a_password_with_both_kinds_of_quote_is_masked():
+    call = json.dumps({"password": "'kKx9i2zx\"28de"})
+
+    assert "kKx9" not in clean_entry_text(kind="tool_call", text=call, limit=64_000)
+
+
+def test_a_cut_that_takes_away_a_quote_leaves_nothing_to_mask():
+    call = json.dumps({"password": "'kKx9i2zx28de1ed5c3224d7fe36 and more besides `\""})
+
+    clean = clean_entry_text(kind="tool_call", text=call, limit=55)
+
+    assert clean_entry_text(kind="tool_call", text=clean, limit=55) == clean
