@@ -70,10 +70,9 @@ services:
   redis:
     image: redis:7
     restart: unless-stopped
-    command: [redis-server, --appendonly, "yes", --requirepass, "${REDIS_PASSWORD:?}"]
+    command: [redis-server, --save, "", --requirepass, "${REDIS_PASSWORD:?}"]
     environment:
       REDISCLI_AUTH: ${REDIS_PASSWORD:?make one with openssl rand -hex 32}
-    volumes: [redis:/data]
     healthcheck:
       test: [CMD-SHELL, redis-cli ping | grep -q PONG]
       interval: 5s
@@ -82,4 +81,3 @@ volumes:
   backups:
   data:
   postgres:
-  redis:

@@ -41,6 +41,11 @@ def require_startable(agent: Agent) -> None:
         )
 
 
+def sandbox_problem() -> str:
+    """A worker on another machine finds its own, and fails the run with it."""
+    return sandbox.problem() if settings.SANDBOX and settings.RUNS_ARE_HERE else ""
+
+
 def require_sandbox() -> None:
-    if settings.SANDBOX and (problem := sandbox.problem()):
+    if problem := sandbox_problem():
         raise Conflict(problem, code="no_sandbox")

@@ -57,7 +57,7 @@ def _converse(trial: Trial) -> None:
     agent, row = trial.agent, Trial.objects.filter(pk=trial.pk)
     require_workspace_admin(Actor(trial.user), agent.workspace)
     row.update(tested=agent.launch_settings)
-    if agent.harness and not harnesses.is_installed(agent.harness):
+    if agent.harness and harnesses.is_missing(agent.harness):
         raise AgentError(harnesses.advice(agent.harness))
     environment = environment_for(workspace=agent.workspace, project=trial.project, user=trial.user)
     mask = masker(environment.secrets)

@@ -5,7 +5,7 @@ from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.http import require_POST
 
-from agents import sandbox
+from agents.managed.staffing import sandbox_problem
 from agents.models import RunSettings, Trial
 from agents.setup import harnesses
 from agents.setup.editing import add_agent, change_agent
@@ -32,7 +32,7 @@ def agent_list(request: Request, workspace: str) -> HttpResponse:
         "workspace": found,
         "form": form,
         "agents": found.agents.select_related("shares_memory_with"),
-        "missing": [preset for preset in Preset.values if not harnesses.is_installed(preset)],
+        "missing": [preset for preset in Preset.values if harnesses.is_missing(preset)],
     }
     return render(request, "setup/agents.html", context)
 
@@ -79,7 +79,7 @@ def run_settings(request: Request, workspace: str, project: str) -> HttpResponse
         "project": found,
         "form": form,
         "is_confined": settings.SANDBOX,
-        "sandbox_problem": sandbox.problem() if settings.SANDBOX else "",
+        "sandbox_problem": sandbox_problem(),
         "has_agent": found.workspace.agents.startable().exists(),
     }
     return render(request, "setup/run_settings.html", context)

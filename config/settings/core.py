@@ -27,6 +27,7 @@ LIMITS = Limits(
 )
 
 SANDBOX = environment.switch("WATCHKEEP_SANDBOX", default=True)
+RUNS_ARE_HERE = True  # so what they need can be looked for. `serve --no-worker` cannot know.
 SANDBOX_PATHS = environment.paths("WATCHKEEP_SANDBOX_PATHS")  # what sandboxes may read besides
 GIT_TOKEN_SOURCE = "agents.github.pulls.token_of"  # noqa: S105  (for memory, which lies below it)
 HARNESS_COMMANDS = environment.commands("WATCHKEEP_HARNESS_")  # by preset, in place of its own

@@ -37,6 +37,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
         port = _free_port(host=host, port=port)
         own_url = self._settle_address(host=host, port=port)
+        settings.RUNS_ARE_HERE = not options["no_worker"]
         database.migrate()
         end_scripted_runs()
         sample, sample_token = prepare_sample() if options["demo"] else (None, "")

@@ -66,6 +66,9 @@ def test_without_bubblewrap_a_run_is_refused_with_the_fix(desk, settings, monkey
     assert refusal["code"] == "no_sandbox"
     assert "WATCHKEEP_SANDBOX=0" in refusal["message"]
 
+    settings.RUNS_ARE_HERE = False
+    assert desk.start().status == "starting"
+
 
 def test_the_lead_takes_what_names_no_agent(desk):
     desk.add_agent("design")
