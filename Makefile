@@ -4,7 +4,7 @@ PYTHON ?= python3
 UV := $(or $(shell command -v uv),.tools/bin/uv)
 RUN := $(UV) run --frozen
 PYTEST := $(RUN) pytest --numprocesses auto --maxprocesses 4 --dist loadfile
-WIDE := tests/everywhere tests/bad_input tests/browser tests/harnesses tests/installing
+WIDE := tests/everywhere tests/bad_input tests/browser tests/harnesses tests/installing tests/operations
 
 # Without .pyc files, every process of a test run compiles Django and the tests again.
 unexport PYTHONDONTWRITEBYTECODE
@@ -20,7 +20,7 @@ demo: $(UV)  ## Serve, with a sample workspace and scripted agents.
 test: $(UV)  ## On SQLite, or on the PostgreSQL of DATABASE_URL.
 	$(PYTEST) $(addprefix --ignore=,$(WIDE)) $(ARGS)
 
-test-wide: $(UV)  ## The rest: every route for every role, a browser, and the real harnesses.
+test-wide: $(UV)  ## The rest: every route for every role, a browser, real harnesses, installs, faults.
 	$(PYTEST) $(WIDE) $(ARGS)
 
 test-all: $(UV)  ## Both, in less time than one after the other.

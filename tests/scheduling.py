@@ -7,6 +7,7 @@ from xdist.scheduler import LoadFileScheduling
 FIRST = (
     "tests/agents/hook/",
     "tests/operations/",
+    "tests/installing/",
     "tests/browser/",
     "tests/harnesses/",
     "tests/agents/connector/",
@@ -18,7 +19,10 @@ FIRST = (
 )
 SHARE_A_SERVER = ("tests/agents/hook/", "tests/agents/connector/")
 
-WIDE = ("tests/bad_input/", "tests/browser/", "tests/everywhere/", "tests/harnesses/")
+WIDE = (
+    *("tests/bad_input/", "tests/browser/", "tests/everywhere/"),
+    *("tests/harnesses/", "tests/installing/"),
+)
 # These are about processes, or repeat over random input the queries that other tests make.
 ON_ONE_DATABASE = (
     *("tests/agents/acp/", "tests/agents/checkouts/", "tests/agents/sandbox/"),

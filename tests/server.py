@@ -1,6 +1,5 @@
 """A real `watchkeep serve` on loopback, with a new HOME and a database of its own."""
 
-import atexit
 import hashlib
 import json
 import os
@@ -12,7 +11,7 @@ import subprocess
 import sys
 import time
 import uuid
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import closing, contextmanager
 from functools import cache
 from http.client import HTTPConnection
 from pathlib import Path
@@ -173,7 +172,8 @@ class RemoteApi(Calls):
 def installation(folder, *, migrated=True, **options):
     """Migrating takes seconds, so it starts from a copy of a database that has been."""
     on_postgres = bool(os.environ.get("DATABASE_URL"))
-    with _database(like=migrated_postgres() if migrated and on_postgres else None) as database_url:
+    template = migrated_postgres() if migrated and on_postgres else None
+    with new_database(like=template) as database_url:
         made = Installation(folder, database_url, **options)
         if migrated and not on_postgres:
             (folder / "data").mkdir(mode=0o700, exist_ok=True)
@@ -189,14 +189,8 @@ def installation(folder, *, migrated=True, **options):
 @cache
 def migrated_sqlite():
     """A file that all processes share, kept for as long as migrations and libraries stay."""
-    sources = [CHECKOUT / "uv.lock", *sorted(CHECKOUT.glob("*/migrations/*.py"))]
-    digest = hashlib.sha256()
-    for source in sources:
-        digest.update(source.name.encode() + source.read_bytes())
-    file = MIGRATED / f"{digest.hexdigest()[:16]}.sqlite3"
-    MIGRATED.mkdir(parents=True, exist_ok=True)
-    with (MIGRATED / "lock").open("w") as lock:
-        locks.lock(lock, locks.LOCK_EX)
+    file = MIGRATED / f"{_schema_version()}.sqlite3"
+    with _alone():
         if not file.exists():
             with TemporaryDirectory(dir=MIGRATED) as folder:
                 _migrate(Path(folder))
@@ -209,13 +203,29 @@ def migrated_sqlite():
 
 @cache
 def migrated_postgres():
-    """The name of a database that lasts as long as this process."""
-    until_exit = ExitStack()
-    atexit.register(until_exit.close)
-    url = until_exit.enter_context(_database())
-    with TemporaryDirectory() as folder:
-        _migrate(Path(folder), url)
-    return urlsplit(url).path[1:]
+    """The name of a database that is shared and kept in the same way."""
+    name = f"test_migrated_{_schema_version()}"
+    with _alone(), psycopg.connect(os.environ["DATABASE_URL"], autocommit=True) as server:
+        if not server.execute("SELECT 1 FROM pg_database WHERE datname = %s", [name]).fetchone():
+            with new_database() as url, TemporaryDirectory() as folder:
+                _migrate(Path(folder), url)
+                server.execute(f"CREATE DATABASE {name} TEMPLATE {urlsplit(url).path[1:]}")
+    return name
+
+
+def _schema_version():
+    digest = hashlib.sha256()
+    for source in [CHECKOUT / "uv.lock", *sorted(CHECKOUT.glob("*/migrations/*.py"))]:
+        digest.update(source.name.encode() + source.read_bytes())
+    return digest.hexdigest()[:16]
+
+
+@contextmanager
+def _alone():
+    MIGRATED.mkdir(parents=True, exist_ok=True)
+    with (MIGRATED / "lock").open("w") as lock:
+        locks.lock(lock, locks.LOCK_EX)
+        yield
 
 
 def _migrate(folder, database_url=None):
@@ -224,7 +234,7 @@ def _migrate(folder, database_url=None):
 
 
 @contextmanager
-def _database(*, like=None):
+def new_database(*, like=None):
     url = os.environ.get("DATABASE_URL")
     if not url:
         yield None

@@ -9,12 +9,11 @@ import subprocess
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from urllib.parse import urlsplit
 
 import pytest
 import redis
 
-from tests.server import eventually, migrated_postgres
+from tests.server import eventually, migrated_postgres, new_database
 
 
 def give_up(reason):
@@ -89,8 +88,8 @@ class Postgres:
             shutil.chown(self.folder, self.user)
         self._run("initdb", "--username=postgres", "--auth=trust", "--encoding=UTF8", "--locale=C")
         self.start()
-        source = urlsplit(os.environ["DATABASE_URL"])._replace(path=f"/{migrated_postgres()}")
-        dump = self._run("pg_dump", "--no-owner", source.geturl())
+        with new_database(like=migrated_postgres()) as source:  # a template in use cannot be copied
+            dump = self._run("pg_dump", "--no-owner", source)
         self._run("psql", "--set=ON_ERROR_STOP=1", self.url, input=dump)
         return self
 
