@@ -20,13 +20,18 @@ def insert_rows(rows: Sequence[models.Model]) -> None:
     fields = [field for field in meta.concrete_fields if field is not meta.auto_field]
     quote = connection.ops.quote_name
     names = ", ".join(quote(str(field.column)) for field in fields)
-    places = ", ".join(["%s"] * len(fields))
+    table, places = f"{quote(meta.db_table)} ({names})", ", ".join(["%s"] * len(fields))
     columns = (_column(rows, field=field, connection=connection) for field in fields)
+    values = list(zip(*columns, strict=True))
     with connection.cursor() as cursor:
-        cursor.executemany(
-            f"INSERT INTO {quote(meta.db_table)} ({names}) VALUES ({places})",  # noqa: S608
-            list(zip(*columns, strict=True)),
-        )
+        if connection.vendor == "sqlite":
+            cursor.executemany(f"INSERT INTO {table} VALUES ({places})", values)  # noqa: S608
+        elif len(values) == 1:
+            cursor.execute(f"INSERT INTO {table} VALUES ({places})", values[0])  # noqa: S608
+        else:  # PostgreSQL would parse and plan each row's INSERT
+            with connection.wrap_database_errors, cursor.copy(f"COPY {table} FROM STDIN") as copy:
+                for row in values:
+                    copy.write_row(row)
 
 
 def _column(
@@ -38,4 +43,5 @@ def _column(
     values = map(attrgetter(field.attname), rows)
     if isinstance(field, _PLAIN):
         return values
-    return map(cache(partial(field.get_db_prep_save, connection=connection)), values)
+    prepare = partial(field.get_db_prep_save, connection=connection)
+    return map(cache(prepare) if len(rows) > 1 else prepare, values)

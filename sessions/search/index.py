@@ -6,6 +6,7 @@ Deletions need nothing here: see `sessions.models.search`.
 import time
 from collections.abc import Collection, Sequence
 from contextlib import suppress
+from operator import attrgetter
 from typing import NamedTuple
 
 from django.db import connection, transaction
@@ -33,10 +34,15 @@ class Text(NamedTuple):
 
 def entries_stored(session: Session, entries: Collection[Entry]) -> bool:
     """Part of an append, where only replaced entries have ids. False if they are left to wait."""
-    _forget([entry.pk for entry in entries if entry.pk])
-    by_seq = {entry.seq: entry for entry in entries if not entry.members_only}
-    ids = session.entries.filter(seq__in=by_seq).values_list("pk", "seq")
-    texts = [Text(pk, session.project_id, by_seq[seq].kind, by_seq[seq].text) for pk, seq in ids]
+    ids = {entry.seq: entry.pk for entry in entries if entry.pk}
+    _forget(list(ids.values()))
+    if new := [entry.seq for entry in entries if not entry.pk]:
+        ids.update(session.entries.filter(seq__gte=min(new)).values_list("seq", "pk"))
+    texts = [
+        Text(ids[entry.seq], session.project_id, entry.kind, entry.text)
+        for entry in sorted(entries, key=attrgetter("seq"))
+        if not entry.members_only
+    ]
     if sum(len(each.text) for each in texts) > CHARS_IN_A_REQUEST:
         waiting = [(each.entry_id, each.project_id) for each in texts]
         _insert("agent_sessions_waitingentry (entry_id, project_id)", waiting)
@@ -53,32 +59,38 @@ def entries_changed(ids: Collection[int]) -> None:
     _store([(each.entry_id, each.tokens()) for each in texts])
 
 
-def catch_up(*, projects: Sequence[int], seconds: float) -> bool:
-    """Index what waits in these projects, for about that long. Say whether that was all."""
+def catch_up(*, projects: Sequence[int], seconds: float, newest_first: bool = False) -> bool:
+    """Index what waits in these projects, for about that long. Say whether that was all.
+
+    A search and the worker start at opposite ends, so that neither repeats the other's work.
+    """
     deadline = time.monotonic() + seconds
     waiting = WaitingEntry.objects.filter(project__in=projects)
     while project_id := waiting.values_list("project", flat=True).order_by("project").first():
         if time.monotonic() >= deadline:
             return False
         with suppress(NotFound):  # the project has just been deleted
-            _index_some(project_id)
+            _index_some(project_id, order="-pk" if newest_first else "pk")
     return True
 
 
-def _index_some(project_id: int) -> None:
+def _index_some(project_id: int, *, order: str) -> None:
     """The slow part comes before the lock. What changed meanwhile has lost its place in line."""
     waiting = WaitingEntry.objects.filter(project=project_id).order_by("pk")
-    rows = waiting.values_list("pk", "entry", "project", "entry__kind", "entry__text")
+    # PostgreSQL has no statistics of a new backlog, and would join all of it before the limit.
+    some = WaitingEntry.objects.filter(pk__in=waiting.order_by(order)[:ENTRIES_AT_ONCE])
+    rows = some.values_list("pk", "entry", "project", "entry__kind", "entry__text")
     ready, chars = {}, 0
-    for place, *values in rows[:ENTRIES_AT_ONCE]:
+    for place, *values in rows.order_by(order):
         text = Text._make(values)
         ready[place] = (text.entry_id, text.tokens())
         if (chars := chars + len(text.text)) > CHARS_AT_ONCE:
             break
     with transaction.atomic():
         lock(Project(pk=project_id))
-        unchanged = WaitingEntry.objects.filter(pk__in=ready)
-        _store([ready[place] for place in unchanged.order_by("pk").values_list("pk", flat=True)])
+        # Places are given under this lock, so none can have come between those that were read.
+        unchanged = waiting.filter(pk__range=(min(ready, default=0), max(ready, default=0)))
+        _store([ready[place] for place in unchanged.values_list("pk", flat=True)])
         unchanged.delete()
 
 

@@ -86,9 +86,11 @@ def search(
 
 
 def _caught_up(actor: Actor, project_ids: list[int]) -> bool:
-    with suppress(OperationalError):  # a database that is busy or full can still be searched
-        if catch_up(projects=project_ids, seconds=CATCH_UP_SECONDS):
-            return True
+    waiting = WaitingEntry.objects.filter(project__in=project_ids)
+    if not waiting.exists():
+        return True
     index_waiting()
-    visible = session_access(actor, via="entry__session__")
-    return not WaitingEntry.objects.filter(visible, project__in=project_ids).exists()
+    with suppress(OperationalError):  # a database that is busy or full can still be searched
+        if catch_up(projects=project_ids, seconds=CATCH_UP_SECONDS, newest_first=True):
+            return True
+    return not waiting.filter(session_access(actor, via="entry__session__")).exists()

@@ -7,8 +7,8 @@ hash differs by project, so a search does no work for the projects that it leave
 import json
 import re
 import string
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
 from hashlib import blake2b
 
 from sessions.models import EntryKind
@@ -16,10 +16,10 @@ from workspaces.text.terms import fold, search_terms
 
 TOKEN_CHARS = 7
 MOST_TOKENS = 140_000  # a tsvector holds 1 MB
-_LONGEST_CACHED = 100
+_LONGEST_CACHED, _MOST_CACHED = 100, 40_000
 
 _BREAKS = '!"$%&()*,;<=>?[]^`{|}~'  # the punctuation that joins no path and no name
-_TO_SPACES = str.maketrans(_BREAKS, " " * len(_BREAKS))
+_TO_SPACES = bytes.maketrans(_BREAKS.encode(), b" " * len(_BREAKS))
 _TO_LETTERS = (string.ascii_lowercase.encode() * 10)[:256]
 _SMALL_WORD = re.compile(r"[a-z]+(?:'[a-z]+)?")
 _ESCAPED_SPACE = re.compile(r"\\[nrt]")
@@ -47,7 +47,8 @@ def _values(value: object) -> Iterator[str]:
 
 def pieces_of(text: str) -> list[str]:
     """The same as `PIECE.findall`, in a fraction of the time."""
-    return text.translate(_TO_SPACES).split()
+    spaced = text.encode(errors="surrogatepass").translate(_TO_SPACES)
+    return spaced.decode(errors="surrogatepass").split()
 
 
 def terms_of(piece: str) -> list[str]:
@@ -61,16 +62,30 @@ def token(term: str, project_id: int) -> str:
 
 
 def tokens_of(text: str, project_id: int) -> str:
-    hashed = [tokens_of_piece(piece, project_id) for piece in pieces_of(text)]
+    hashed = map(_pieces_in(project_id).__getitem__, pieces_of(text))
     return " ".join(filter(None, hashed))[: MOST_TOKENS * (TOKEN_CHARS + 1) - 1]
 
 
 def tokens_of_piece(piece: str, project_id: int) -> str:
-    return (_cached if len(piece) <= _LONGEST_CACHED else _hashed)(piece, project_id)
+    return _pieces_in(project_id)[piece]
 
 
-def _hashed(piece: str, project_id: int) -> str:
-    return " ".join([token(term, project_id) for term in terms_of(piece)])
+class _Memo(dict[str, str]):
+    """A hit costs a fifth of `lru_cache`'s, and an entry has a hundred of them."""
+
+    def __init__(self, compute: Callable[[str], str]) -> None:
+        self.compute = compute
+
+    def __missing__(self, text: str) -> str:
+        result = self.compute(text)
+        if len(self) >= _MOST_CACHED:
+            self.clear()
+        if len(text) <= _LONGEST_CACHED:
+            self[text] = result
+        return result
 
 
-_cached = lru_cache(maxsize=50_000)(_hashed)
+@lru_cache(maxsize=3)
+def _pieces_in(project_id: int) -> _Memo:
+    token_of = _Memo(partial(token, project_id=project_id)).__getitem__
+    return _Memo(lambda piece: " ".join(map(token_of, terms_of(piece))))

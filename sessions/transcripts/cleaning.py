@@ -17,6 +17,7 @@ CUT_MARKER = "… [cut]"
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _JSON_STRING = re.compile(r'("[^"\\]*+(?:\\.[^"\\]*+|(?!))*+")')
+_ANY_JSON = json.JSONDecoder(parse_int=str)  # int() refuses very long numbers
 _SHORTEST_CUT_STRING = 24
 _NAME_CHARS = 100
 _MOST_VALUES = 100_000  # more than an entry can hold
@@ -55,7 +56,7 @@ def _is_json(text: str) -> bool:
     if has_more_values(text, than=_MOST_VALUES):
         return False
     try:
-        json.loads(text, parse_int=str)  # int() refuses very long numbers
+        _ANY_JSON.decode(text)
     except (ValueError, RecursionError):
         return False
     return True

@@ -3,7 +3,6 @@
 import re
 import threading
 import unicodedata
-from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 
@@ -18,9 +17,8 @@ UNSPACED = (
 )
 
 # `\w` leaves out the vowel signs of Indic scripts.
-_WORD = rf"(?:[^\W{UNSPACED}]|[\u0900-\u0963\u0966-\u0dff]|(?!))++(?:(?:\+\+|#)(?!\w))?"
-_TOKEN = re.compile(rf"(?P<unspaced>[{UNSPACED}]+)|{_WORD}(?:(?:::|[-./\\:@']){_WORD}|(?!))*+")
-_PATH_SEPARATOR = re.compile(r"[/\\]")
+_WORD = rf"(?:[^\W{UNSPACED}]++|[\u0900-\u0963\u0966-\u0dff]|(?!))++(?:(?:\+\+|#)(?!\w))?"
+_TOKEN = re.compile(rf"([{UNSPACED}]+)|({_WORD}(?:(?:::|[-./\\:@']){_WORD}|(?!))*+)")
 _WORD_SEPARATOR = re.compile(r"[-./\\:@]+")
 _PART_BOUNDARY = re.compile(r"_+|(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 # Older Pythons put combining marks in order in quadratic time.
@@ -52,13 +50,13 @@ def search_terms(text: str) -> list[str]:
     character and each pair. A term holds no white space, but may hold punctuation.
     """
     terms: list[str] = []
-    for token in _TOKEN.finditer(_without_accents(text)):
-        if run := token["unspaced"]:
+    for run, token in _TOKEN.findall(_without_accents(text)):
+        if run:
             terms += [*run, *map("".join, pairwise(run))]
-        elif len(token[0]) <= _LONGEST_TERM:
-            terms += _cached_terms(token[0])
+        elif len(token) <= _LONGEST_TERM:
+            terms += _cached_terms(token)
         else:
-            terms += _terms(token[0])
+            terms += _terms(token)
     return terms
 
 
@@ -76,29 +74,33 @@ def _without_accents(text: str) -> str:
 
 
 def _terms(token: str) -> tuple[str, ...]:
-    names = (name.casefold().removesuffix("'s") for name in _names_within(token))
-    terms = (
-        _stem(name)
-        for name in names
-        if 0 < len(name) <= _LONGEST_TERM and name not in _STOP_WORDS and name.strip("_")
-    )
-    return tuple(dict.fromkeys(terms))
+    terms = map(_term, dict.fromkeys(_names_within(token)))
+    return tuple(dict.fromkeys(filter(None, terms)))
+
+
+def _term(name: str) -> str:
+    """Empty for a name that is not searched for."""
+    name = name.casefold().removesuffix("'s")
+    if len(name) > _LONGEST_TERM or name in _STOP_WORDS or not name.strip("_"):
+        return ""
+    return _stem(name) if name.isalpha() else name
+
+
+@lru_cache(maxsize=10_000)
+def _stem(name: str) -> str:
+    with _stemmer_lock:
+        return str(_stemmer.stemWord(name))
 
 
 _cached_terms = lru_cache(maxsize=20_000)(_terms)
 
 
-def _names_within(token: str) -> Iterator[str]:
-    yield token
-    for segment in _PATH_SEPARATOR.split(token):
-        yield segment
+def _names_within(token: str) -> list[str]:
+    names = [token]
+    for segment in token.replace("\\", "/").split("/"):
+        names.append(segment)
         for word in _WORD_SEPARATOR.split(segment):
-            yield word
-            yield from _PART_BOUNDARY.split(word)
-
-
-def _stem(name: str) -> str:
-    if not name.isalpha():
-        return name
-    with _stemmer_lock:
-        return str(_stemmer.stemWord(name))
+            names.append(word)
+            # Without a capital, the far quicker split gives the same parts, and empty ones.
+            names += word.split("_") if word == word.lower() else _PART_BOUNDARY.split(word)
+    return names

@@ -98,3 +98,16 @@ def test_the_largest_entry_is_indexed_to_its_end(cast):
     cast.member.record(entries=said(f"{chinese} cart", key="a"))
 
     assert found(cast.member, "cart", field="key") == ["a"]
+
+
+def test_a_search_and_the_worker_index_a_backlog_from_opposite_ends(cast, monkeypatch):
+    cast.member.record(entries=said(*(f"cart {LONG}" for _ in range(5))))
+    monkeypatch.setattr(index, "ENTRIES_AT_ONCE", 2)
+    waiting = WaitingEntry.objects.order_by("pk").values_list("entry__seq", flat=True)
+
+    index._index_some(cast.web.pk, order="-pk")
+    assert list(waiting.all()) == [1, 2, 3]
+    index._index_some(cast.web.pk, order="pk")
+    assert list(waiting.all()) == [3]
+
+    assert sorted(found(cast.member, "cart", field="seq")) == [1, 2, 3, 4, 5]
