@@ -68,8 +68,13 @@ def _run_management_command() -> int:
 def _load_apps() -> None:
     """What is imported stays until the end, so the garbage collector need not look through it."""
     import django
+    from django.conf import settings
+
+    from config import footprint
 
     gc.disable()
+    footprint.return_freed_memory()
+    footprint.import_huey(with_redis=bool(settings.REDIS_URL))
     django.setup()
     gc.freeze()
     gc.enable()

@@ -15,8 +15,8 @@ from pydantic import BaseModel, ValidationError
 from agents.github import pacing, shapes
 from agents.github.errors import GitHubError
 from agents.models import GitHubConnection
+from sessions.transcripts.cleaning import drop_unstorable
 from workspaces import outbound
-from workspaces.api.fields import UNSTORABLE
 from workspaces.encryption import Secret, Unreadable
 from workspaces.text.lines import masked_line
 
@@ -124,7 +124,7 @@ class Client:
 
     def _refusal(self, reply: outbound.Reply) -> GitHubError:
         def quoted(text: str) -> str:
-            text = UNSTORABLE.sub("", text).replace(token_in(self.connection), "[token]")
+            text = drop_unstorable(text).replace(token_in(self.connection), "[token]")
             return masked_line(text, limit=300).rstrip(".")
 
         status, said, retry_at = reply.status, quoted(_said(reply)), None

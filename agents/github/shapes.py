@@ -7,7 +7,7 @@ from django.conf import settings
 from pydantic import AfterValidator, AwareDatetime, BaseModel, BeforeValidator, Field
 
 from sessions.models import PullRequestState
-from workspaces.api.fields import UNSTORABLE
+from sessions.transcripts.cleaning import drop_unstorable
 from workspaces.paging import LARGEST_NUMBER
 from workspaces.text.lines import masked_line
 from workspaces.text.secrets import mask_and_cut
@@ -15,7 +15,7 @@ from workspaces.text.secrets import mask_and_cut
 
 def _storable(value: Any) -> Any:
     if isinstance(value, str):
-        return UNSTORABLE.sub("", value).replace("\r\n", "\n")
+        return drop_unstorable(value).replace("\r\n", "\n")
     return "" if value is None else value
 
 

@@ -13,7 +13,6 @@ from django.conf import settings
 from django.db import DatabaseError, close_old_connections, connection
 
 from agents.actions.reporting import report
-from agents.api.serializers import ReportSerializer
 from agents.connector.client import Client, ServerError
 from agents.managed.claiming import Claim
 from agents.worker.endings import Failed, Interrupted
@@ -137,6 +136,8 @@ class Reporter:
         token = Token.objects.usable().filter(digest=digest(self._claim.token)).first()
         if token is None:
             raise Refusal("Its token was revoked, as when its person leaves the workspace.")
+        from agents.api.serializers import ReportSerializer  # spares a worker the REST framework
+
         shape = ReportSerializer(data=body)
         shape.is_valid(raise_exception=True)
         actor = Actor(token.user, token)

@@ -2,55 +2,47 @@
 
 import hashlib
 import os
-from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from memory.recall.download import REPOSITORY, WEIGHTS
 
-if TYPE_CHECKING:
-    from fastembed import TextEmbedding
-
 DIMENSIONS = 384
+MOST_TOKENS = 512
 
 
 class Encoder:
     def __init__(self, folder: Path) -> None:
+        # Only a server loads the model, so no other process pays for these imports.
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+        from onnxruntime import InferenceSession, SessionOptions
+        from tokenizers import Tokenizer
+
         with (folder / WEIGHTS).open("rb") as weights:
             self.name = f"{REPOSITORY}@{hashlib.file_digest(weights, 'sha256').hexdigest()[:16]}"
-        # One thread for each text: requests already run side by side.
-        self._model = _embedding_class()(
-            REPOSITORY, specific_model_path=str(folder), cache_dir=str(folder), threads=1
-        )
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(MOST_TOKENS)
+        options = SessionOptions()
+        options.intra_op_num_threads = 1  # requests already run side by side
+        options.enable_cpu_mem_arena = False  # it would keep what the longest text needed
+        self._model = InferenceSession(folder / WEIGHTS, options, ["CPUExecutionProvider"])
         if len(self.encode("")) != DIMENSIONS * 4:
             raise ValueError(f"its vectors do not have {DIMENSIONS} dimensions")
 
     def encode(self, text: str) -> bytes:
-        """A unit vector of little-endian float32.
+        """The mean of its tokens' vectors, as a unit vector of little-endian float32.
 
         Never in batches: the model is quantised over a whole batch, so a text's vector would
         depend on its neighbours.
         """
-        [vector] = self._model.embed([text])
-        return vector.astype("<f4").tobytes()
+        tokens = self._tokenizer.encode(text)
+        inputs = {
+            "input_ids": [tokens.ids],
+            "attention_mask": [tokens.attention_mask],
+            "token_type_ids": [tokens.type_ids],
+        }
+        mean = self._model.run(None, inputs)[0][0].mean(axis=0, dtype="f8")
+        return bytes((mean / (mean**2).sum() ** 0.5).astype("<f4"))
 
 
 current: Encoder | None = None  # set by `upkeep`, once the model is here
-
-
-@cache
-def _embedding_class() -> type["TextEmbedding"]:
-    """Importing it takes over a second, which only a server's background should spend."""
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-    from fastembed import TextEmbedding
-    from fastembed.common.model_description import ModelSource, PoolingType
-
-    TextEmbedding.add_custom_model(
-        REPOSITORY,
-        pooling=PoolingType.MEAN,
-        normalization=True,
-        sources=ModelSource(hf=REPOSITORY),
-        dim=DIMENSIONS,
-        model_file=WEIGHTS,
-    )
-    return TextEmbedding

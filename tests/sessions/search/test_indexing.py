@@ -101,7 +101,7 @@ def test_the_largest_entry_is_indexed_to_its_end(cast):
 
 
 def test_a_search_and_the_worker_index_a_backlog_from_opposite_ends(cast, monkeypatch):
-    cast.member.record(entries=said(*(f"cart {LONG}" for _ in range(5))))
+    cast.member.record(entries=said(*(f"cart {number} {LONG}" for number in range(5))))
     monkeypatch.setattr(index, "ENTRIES_AT_ONCE", 2)
     waiting = WaitingEntry.objects.order_by("pk").values_list("entry__seq", flat=True)
 
