@@ -153,7 +153,7 @@ class Items(serializers.ListField):
                 if len(problems) == MOST_PROBLEMS_NAMED:
                     break
         if problems:
-            raise serializers.ValidationError(problems)  # type: ignore[arg-type]
+            raise serializers.ValidationError(problems)
         return checked
 
 
