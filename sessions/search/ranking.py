@@ -9,10 +9,10 @@ from functools import lru_cache
 from statistics import fmean
 from typing import NamedTuple
 
-from django.db.models import TextField
+from django.db.models import OuterRef, Subquery, TextField
 from django.db.models.functions import Cast
 
-from sessions.models import Entry
+from sessions.models import Entry, Session
 from sessions.search.candidates import Candidates, rarity
 from sessions.search.query import Literal, Query
 from sessions.search.tokens import readable, token
@@ -63,7 +63,9 @@ def ranked(query: Query, candidates: Candidates) -> list[int]:
 def _rows(ids: list[int]) -> list[Row]:
     entries = Entry.objects.filter(pk__in=ids, indexed__isnull=False).order_by()
     session, at = Cast("session", TextField()), Cast("at", TextField())
-    fields = ("pk", session, "seq", "session__project", at, "indexed__tokens")
+    # For a join, PostgreSQL would read every session.
+    project = Session.objects.filter(pk=OuterRef("session")).order_by().values("project")
+    fields = ("pk", session, "seq", Subquery(project), at, "indexed__tokens")
     return [Row(*values) for values in entries.values_list(*fields)]
 
 
