@@ -4,10 +4,14 @@ Every figure comes from the notes that are searched, so a hidden one changes no 
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from django.core.exceptions import EmptyResultSet
+from django.db import connection
+from django.db.models import QuerySet
 
 from memory.models.notes import NoteQuerySet
 from memory.notes import paths
@@ -37,7 +41,7 @@ def ranked(notes: NoteQuerySet, *, query: Query, learned: Mapping[str, str]) -> 
     """The keys of those that match. With a phrase, only of the best `MOST_READ`."""
     keys, tallies, more = [], [], {key: coded(text) for key, text in learned.items()}
     rows = notes.filter(terms__isnull=False).order_by()
-    unread = rows.values_list("key", "terms__titles", "terms__words").iterator(NOTES_AT_ONCE)
+    unread = _streamed(rows.values_list("key", "terms__titles", "terms__words"))
     while batch := list(islice(unread, NOTES_AT_ONCE)):
         keys += [key for key, _, _ in batch]
         words = [bytes(own) + more.get(key, b"") for key, _, own in batch]
@@ -58,6 +62,23 @@ def ranked(notes: NoteQuerySet, *, query: Query, learned: Mapping[str, str]) -> 
     }
     best = sorted(held, key=held.__getitem__, reverse=True)
     return best if query.phrases else best + [key for key in order if key not in held]
+
+
+def _streamed(rows: QuerySet[Any, Any]) -> Iterator[tuple[str, bytes, bytes]]:
+    """Django has PostgreSQL send bytes as hexadecimal text, which takes four times as long."""
+    if connection.vendor != "postgresql":
+        yield from rows.iterator(NOTES_AT_ONCE)
+        return
+    from psycopg import Cursor  # a server on SQLite is spared its memory
+
+    connection.ensure_connection()
+    with (
+        suppress(EmptyResultSet),
+        connection.wrap_database_errors,
+        Cursor(connection.connection) as cursor,
+    ):
+        sql, values = rows.query.sql_with_params()
+        yield from cursor.stream(sql, values, binary=True, size=NOTES_AT_ONCE)
 
 
 def _tally(query: Query, *, words: CodedTexts, titles: CodedTexts) -> Tally:
