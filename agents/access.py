@@ -3,10 +3,11 @@
 from contextlib import suppress
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from agents.models import Message, Origin, Run
-from agents.models.runs import RunQuerySet
+from agents.models.runs import HELD, RunQuerySet
+from sessions.models import Session
 from workspaces.access import one, require_project_role, require_user
 from workspaces.actor import Actor
 from workspaces.errors import Forbidden
@@ -43,7 +44,8 @@ def messages_of(run: Run) -> QuerySet[Message]:
 def needing_you(actor: Actor, workspace: Workspace) -> RunQuerySet:
     """The stopped and held runs whose work this person could take up."""
     writable = workspace.projects.visible_to(actor, role=ProjectRole.WRITE)
-    return Run.objects.visible_to(actor).filter(project__in=writable).needing_you()
+    flagged = Run.objects.filter(HELD, session__in=Session.objects.needing_you()).unarchived()
+    return flagged.visible_to(actor).filter(Exists(writable.filter(pk=OuterRef("project"))))
 
 
 def require_starter(actor: Actor, project: Project) -> None:

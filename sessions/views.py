@@ -19,7 +19,7 @@ from sessions.filters import SessionFilter, WorkspaceSessionFilter
 from sessions.lookup import get_session
 from sessions.models import Session
 from workspaces.access import get_project, get_workspace
-from workspaces.paging import filtered, page_of
+from workspaces.paging import filtered, needed_for, page_of, recent_enough
 from workspaces.web.forms import chosen
 from workspaces.web.request import Request, back
 
@@ -57,7 +57,9 @@ def history(request: Request, workspace: str) -> HttpResponse:
     )
     filters.offer_choices()
     filters.form.initial["archived"] = "true"
-    page = page_of(filtered(filters), request.GET)
+    rows, count = filtered(filters), needed_for(request.GET)
+    is_recent = recent_enough(rows, projects=found.projects.all(), by="archived_at", count=count)
+    page = page_of(rows.filter(is_recent), request.GET)
     add_usage(request.actor, page.rows, by="session_id")
     days = history_days(found) if request.actor.is_member(found.pk) else None
     context = {"workspace": found, "filters": filters, "page": page, "days": days}

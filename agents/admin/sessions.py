@@ -4,7 +4,9 @@ from typing import Any
 
 from django.contrib import admin
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
+from django.contrib.admin.views.main import ORDER_VAR
 from django.core.exceptions import ValidationError
+from django.core.paginator import Page, Paginator
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html
@@ -13,13 +15,15 @@ from django.utils.safestring import SafeString
 from agents.admin.disposals import ARCHIVED, DISPOSALS
 from agents.admin.listing import administered, name_of
 from sessions.models import Session
-from workspaces.console.audiences import actor_of
+from workspaces.console.audiences import actor_of, own_projects
 from workspaces.console.cells import link, tag
 from workspaces.console.filters import ByProject, ByWorkspace, Menu
 from workspaces.console.rows import WorkspaceRows
 from workspaces.console.site import console
 from workspaces.console.tasks import Section, Task
 from workspaces.errors import Invalid
+from workspaces.models import Project
+from workspaces.paging import recent_enough
 from workspaces.templatetags.display import when
 
 
@@ -32,6 +36,21 @@ class ByState(Menu):
         "on_hold": ("On hold", Q(on_hold=True)),
         "private": ("Private", Q(private=True)),
     }
+
+
+class LatestFirst(Paginator):  # type: ignore[type-arg]
+    """In the usual order, it sorts only as many sessions as the page needs."""
+
+    def __init__(self, sessions: QuerySet[Any], size: int, *, projects: QuerySet[Project]) -> None:
+        super().__init__(sessions, size)
+        self.sessions, self.projects = sessions, projects
+
+    def page(self, number: Any) -> Any:
+        count = self.validate_number(number) * self.per_page
+        is_recent = recent_enough(
+            self.sessions, projects=self.projects, by="last_activity_at", count=count
+        )
+        return Page(self.sessions.filter(is_recent)[count - self.per_page : count], number, self)
 
 
 @admin.register(Session, site=console)
@@ -52,6 +71,13 @@ class Sessions(WorkspaceRows):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         return administered(actor_of(request))
+
+    def get_paginator(
+        self, request: HttpRequest, queryset: Any, per_page: int, *args: Any, **kwargs: Any
+    ) -> Any:
+        if ORDER_VAR in request.GET:
+            return Paginator(queryset, per_page)
+        return LatestFirst(queryset, per_page, projects=own_projects(request))
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Any], search_term: str

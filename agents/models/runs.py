@@ -172,6 +172,7 @@ class Run(models.Model):
             models.Index("project", "ended_at", name="runs_by_end"),
             # Every page's top bar counts these.
             models.Index("project", condition=HELD, name="held_runs"),
+            models.Index("session", condition=Q(origin="managed", kind="chat"), name="chat_runs"),
             models.Index(
                 "started_at", condition=Q(origin="managed", status="starting"), name="queued_runs"
             ),

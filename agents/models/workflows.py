@@ -95,7 +95,10 @@ class Execution(models.Model):
     objects = ExecutionQuerySet.as_manager()
 
     class Meta:
-        indexes = [models.Index("project", "name", "started_at", name="executions_by_name")]
+        indexes = [
+            models.Index("project", "name", "started_at", name="executions_by_name"),
+            models.Index("project", "started_at", name="latest_executions"),
+        ]
         constraints = [
             models.UniqueConstraint(
                 "project", "user", "idempotency_digest", name="one_execution_per_key"

@@ -4,7 +4,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
-from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, F, OuterRef, Q
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
@@ -20,7 +20,7 @@ from sessions.costs import add_usage
 from sessions.models import Session
 from workspaces.access import get_project, get_workspace
 from workspaces.models import Workspace
-from workspaces.paging import filtered, number_in, page_of
+from workspaces.paging import filtered, needed_for, page_of, recent_enough
 from workspaces.roles import WorkspaceRole
 from workspaces.web.request import Request
 
@@ -58,7 +58,9 @@ def fleet(request: Request, workspace: str) -> HttpResponse:
 @require_safe
 def needs_you(request: Request, workspace: str) -> HttpResponse:
     found = get_workspace(request.actor, workspace)
-    context = _listing(request, needing_you(request.actor, found))
+    # Found apart, or PostgreSQL would make the list's joins for every run that was ever stopped.
+    ids = list(needing_you(request.actor, found).values_list("pk", flat=True))
+    context = _listing(request, Run.objects.filter(pk__in=ids))
     return render(request, "agents/needs_you.html", context | {"workspace": found})
 
 
@@ -69,19 +71,9 @@ def _listing(
     filters = RunFilter(request.GET, shown)
     rows = filtered(filters)
     if across:
-        needed = number_in(request.GET, "page", default=1, least=1) * PAGE_SIZE + 1
-        rows = _latest(rows, workspace=across, at_least=needed)
+        count = needed_for(request.GET, size=PAGE_SIZE)
+        is_recent = recent_enough(rows, projects=across.projects.all(), by="ended_at", count=count)
+        rows = rows.filter(Q(ended_at=None) | is_recent)
     page = page_of(rows, request.GET, size=PAGE_SIZE)
     add_usage(request.actor, page.rows, by="run_id")
     return {"filters": filters, "page": page}
-
-
-def _latest(runs: QuerySet[Run], *, workspace: Workspace, at_least: int) -> QuerySet[Run]:
-    """Only a project's runs are indexed in order, so a workspace's would all have to be sorted.
-
-    Nothing is needed from before the time since which one project alone has enough.
-    """
-    ends = runs.filter(project=OuterRef("pk"), ended_at__isnull=False).order_by("-ended_at")
-    last_needed = Subquery(ends.values("ended_at")[at_least - 1 : at_least])
-    since = workspace.projects.aggregate(since=Max(last_needed))["since"]
-    return runs.filter(Q(ended_at=None) | Q(ended_at__gte=since)) if since else runs

@@ -5,7 +5,6 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Literal
-from uuid import UUID
 
 from django.db.models import Case, DateTimeField, F, Q, Sum, Value, When, Window
 from django.db.models.functions import Coalesce, RowNumber
@@ -30,7 +29,8 @@ class Effort:
 
 def efforts(ids: Collection[int], *, on: Subject, viewer: Actor | None) -> dict[int, Effort]:
     runs = runs_seen_by(viewer).filter(**{f"{on}__in": ids})
-    leading, held = _first_of_each(runs, on=on), _first_of_each(runs.needing_you(), on=on)
+    leading = _first_of_each(runs, ids=ids, on=on)
+    held = _first_of_each(runs.needing_you(), ids=ids, on=on)
     until = Coalesce("ended_at", Value(timezone.now()), output_field=DateTimeField())
     elapsed = dict(runs.values_list(on).annotate(time=Sum(until - F("started_at"))))
     usage = _usage(ids, on=on, viewer=viewer) if viewer else {}
@@ -45,19 +45,20 @@ def runs_seen_by(viewer: Actor | None) -> RunQuerySet:
     return runs if viewer else runs.filter(session__private=False)
 
 
-def _first_of_each(runs: RunQuerySet, *, on: Subject) -> dict[int, Run]:
+def _first_of_each(runs: RunQuerySet, *, ids: Collection[int], on: Subject) -> dict[int, Run]:
     unstarted_last = Case(When(status=Status.STARTING, then=1), default=0)
     order = (F("ended_at").desc(nulls_first=True), unstarted_last.asc(), F("started_at").desc())
     placed = runs.annotate(place=Window(RowNumber(), partition_by=F(on), order_by=order))
-    firsts = Run.objects.filter(pk__in=placed.filter(place=1).values("pk"))
+    # Without the ids again, PostgreSQL would make the joins for every run.
+    firsts = Run.objects.filter(Q((f"{on}__in", ids)), pk__in=placed.filter(place=1).values("pk"))
     return {getattr(run, f"{on}_id"): run for run in firsts.for_display()}
 
 
 def _usage(ids: Collection[int], *, on: Subject, viewer: Actor) -> dict[int, Total]:
-    sessions = Session.objects.visible_to(viewer).filter(
-        Q(**{f"{on}__in": ids}), project__workspace__in=viewer.memberships
-    )
-    subjects: dict[UUID, int] = dict(sessions.values_list("pk", on))
+    sessions = Session.objects.visible_to(viewer).filter(Q(**{f"{on}__in": ids})).order_by()
+    # Asked for a workspace's, SQLite would read all of them.
+    rows = sessions.values_list("pk", on, "project__workspace")
+    subjects = {pk: subject for pk, subject, workspace in rows if workspace in viewer.memberships}
     totals = defaultdict(list)
     for session, total in totals_by("session_id", subjects).items():
         totals[subjects[session]].append(total)

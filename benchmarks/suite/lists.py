@@ -46,7 +46,7 @@ FOR_A_MEMBER = {
     "Usage, 12 months by pull request": f"{ACME}/usage/?period=12m&by=pull_request",
     "Agents": f"{ACME}/agents/",
     "Machines": f"{ACME}/machines/",
-    "Tokens": "/tokens/",
+    "Tokens": "/accounts/tokens/",
 }
 FOR_AN_ADMIN = {
     "People": f"{ACME}/people/",

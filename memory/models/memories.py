@@ -3,13 +3,13 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Self
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.db.models.functions import Coalesce
 from django.urls import reverse
 from django.utils import timezone
 
 from memory.models.decisions import Decision
-from sessions.models.sessions import Session, plan_shows
+from sessions.models.sessions import Session
 from workspaces.actor import Actor
 from workspaces.models import Agent, Project, User, Workspace
 
@@ -93,7 +93,8 @@ class MemoryQuerySet(models.QuerySet["Memory"]):
 
     def unhidden(self) -> Self:
         """A summary or a chat message is hidden with its session: by privacy, or by the plan."""
-        return self.filter(Q(session=None) | (Q(session__private=False) & plan_shows("session__")))
+        shared = Session.objects.within_plan().filter(pk=OuterRef("session"), private=False)
+        return self.filter(Q(session=None) | Exists(shared))
 
     def having(self, *statuses: str) -> Self:
         """Use this, not a filter on `status`, which does not know about expiry."""

@@ -67,6 +67,16 @@ class Note(models.Model):
         indexes = [
             models.Index("workspace", "name_key", name="notes_by_name"),
             models.Index("workspace", "client_key", name="notes_by_client"),
+            # It has all that the tree reads, which spares reading the notes' long rows.
+            models.Index(
+                "workspace",
+                "updated_at",
+                "is_notebook",
+                "project",
+                "agent",
+                "path",
+                name="note_tree",
+            ),
         ]
         constraints = [
             models.UniqueConstraint("workspace", "key", name="one_note_per_key"),

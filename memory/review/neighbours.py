@@ -23,7 +23,9 @@ def add_neighbours(actor: Actor, workspace: Workspace, memories: Sequence[Memory
     projects = {memory.project_id: memory.project for memory in memories if memory.project}
     pool = workspace.memories.visible_to(actor).having(Status.KEPT, Status.CANDIDATE)
     pool = pool.filter(Q(project__in=projects) | Q(project=None), session=None)
-    similar = similar_to(memories, among=list(pool))
+    rows = pool.values_list("pk", "text", "verified_at", "project_id", "audience_id", named=True)
+    similar = similar_to(memories, among=list(rows))
+    whole = Memory.objects.in_bulk({row.pk for some in similar.values() for row in some})
     for memory in memories:
         memory.neighbours = [
             Neighbour(
@@ -31,6 +33,6 @@ def add_neighbours(actor: Actor, workspace: Workspace, memories: Sequence[Memory
                 is_replaceable=not other.decision_id
                 and access.can_write(actor, workspace, projects.get(other.project_id)),
             )
-            for other in similar[memory.pk]
-            if other.project_id in (None, memory.project_id)
+            for row in similar[memory.pk]
+            if (other := whole.get(row.pk)) and other.project_id in (None, memory.project_id)
         ]

@@ -1,9 +1,9 @@
 import uuid
 from datetime import timedelta
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
 from django.utils import timezone
 
@@ -12,6 +12,7 @@ from billing.totals import Total
 from sessions.models.work import PullRequest, PullRequestState, Task
 from workspaces.actor import Actor
 from workspaces.models import Project, User, Workspace
+from workspaces.models.projects import project_access
 from workspaces.text.lines import headline
 
 if TYPE_CHECKING:
@@ -63,14 +64,15 @@ def session_access(actor: Actor, *, via: str = "") -> Q:
         return Q()
     shown = Q(**{f"{via}private": False})
     if actor.user:
-        joined = Participant.objects.filter(user=actor.user)
+        joined = Participant.objects.filter(user=actor.user, session=OuterRef(f"{via}pk"))
         if actor.token and actor.token.session_id:  # a run's token opens no other private session
             joined = joined.filter(session=actor.token.session_id)
         # Whoever has left is a visitor, even where a public project still lets them in.
         has_a_role = Q(**{f"{via}project__workspace__in": actor.memberships})
         has_a_role |= Q(**{f"{via}project__in": actor.grants}) | Q(**{f"{via}owner": actor.user})
-        shown |= Q(**{f"{via}pk__in": joined.values("session")}) & has_a_role
-    return shown & Q(**{f"{via}project__in": Project.objects.visible_to(actor)}) & plan_shows(via)
+        shown |= Exists(joined) & has_a_role
+    # Given the projects as a subquery, SQLite would start from them, and read all their sessions.
+    return shown & project_access(actor, via=f"{via}project__") & plan_shows(via)
 
 
 def plan_shows(via: str = "") -> Q:
@@ -85,6 +87,12 @@ def plan_shows(via: str = "") -> Q:
 class SessionQuerySet(models.QuerySet["Session"]):
     def visible_to(self, actor: Actor) -> Self:
         return self.filter(session_access(actor))
+
+    def needing_you(self) -> models.QuerySet["Session", dict[str, Any]]:
+        """Their ids. It is a union, so that each half has an index."""
+        flagged = PullRequest.objects.filter(needs_you=True)
+        own, through = self.filter(needs_you=True), self.filter(pull_request__in=flagged)
+        return own.order_by().values("pk").union(through.order_by().values("pk"), all=True)
 
     def within_plan(self) -> Self:
         return self.filter(plan_shows())
@@ -148,6 +156,7 @@ class Session(models.Model):
             models.Index(fields=["project", "-last_activity_at", "id"], name="latest_sessions"),
             models.Index(fields=["project", "-archived_at"], name="latest_archives"),
             models.Index("project", "entry_count", name="sizes"),  # every search sums these
+            models.Index("needs_you", condition=Q(needs_you=True), name="flagged_sessions"),
         ]
         constraints = [
             models.UniqueConstraint("project", "owner", "key", name="one_session_per_key")

@@ -72,7 +72,8 @@ class PullRequest(models.Model):
     class Meta:
         indexes = [
             # Every page's top bar counts these.
-            models.Index("project", condition=models.Q(state="ready"), name="ready_pull_requests")
+            models.Index("project", condition=models.Q(state="ready"), name="ready_pull_requests"),
+            models.Index("needs_you", condition=models.Q(needs_you=True), name="flagged_pulls"),
         ]
         constraints = [
             models.UniqueConstraint("project", "number", name="one_pull_request_per_number")

@@ -20,6 +20,7 @@ class JournalEntry(models.Model):
 
     class Meta:
         ordering = ["-id"]
+        indexes = [models.Index("action", "workspace", name="journal_by_action")]
         verbose_name_plural = "journal entries"
 
     def __str__(self) -> str:

@@ -15,16 +15,19 @@ if TYPE_CHECKING:
     from workspaces.actor import Actor
 
 
+def project_access(actor: "Actor", *, role: ProjectRole = ProjectRole.READ, via: str = "") -> Q:
+    """Where `actor.project_role` is at least `role`. A project's rows pass `via="project__"`."""
+    workspaces = [pk for pk, m in actor.memberships.items() if m.role_on_projects >= role]
+    granted = [pk for pk, grant in actor.grants.items() if grant >= role]
+    held = Q((f"{via}workspace__in", workspaces)) | Q((f"{via}pk__in", granted))
+    if role == ProjectRole.READ:
+        held |= Q((f"{via}public", True))
+    return held & Q((f"{via}pk", actor.confined_to.pk)) if actor.confined_to else held
+
+
 class ProjectQuerySet(models.QuerySet["Project"]):
     def visible_to(self, actor: "Actor", *, role: ProjectRole = ProjectRole.READ) -> Self:
-        """Those where `actor.project_role` is at least `role`."""
-        if actor.is_system:
-            return self
-        workspaces = [pk for pk, m in actor.memberships.items() if m.role_on_projects >= role]
-        granted = [pk for pk, grant in actor.grants.items() if grant >= role]
-        held = Q(workspace__in=workspaces) | Q(pk__in=granted)
-        projects = self.filter(held | Q(public=True) if role == ProjectRole.READ else held)
-        return projects.filter(pk=actor.confined_to.pk) if actor.confined_to else projects
+        return self if actor.is_system else self.filter(project_access(actor, role=role))
 
 
 class Project(models.Model):

@@ -10,7 +10,7 @@ from agents.chat.pages.forms import StartForm, SubjectForm
 from agents.managed.starting import start_managed_run
 from agents.models import Permission, Run
 from memory.notes.access import get_note
-from sessions.models import RunKind, Session
+from sessions.models import Participant, RunKind, Session
 from workspaces.access import get_project, get_workspace, one, require_user
 from workspaces.actions.projects import default_project
 from workspaces.actor import Actor
@@ -98,11 +98,11 @@ def _start(
 
 def _conversations(actor: Actor, workspace: Workspace) -> QuerySet[Session]:
     chats = Run.objects.chats()
+    seats = Participant.objects.filter(user=require_user(actor), session=OuterRef("session"))
     return (
         Session.objects.visible_to(actor)
         .filter(project__workspace=workspace, archived_at=None)
-        .filter(participants__user=require_user(actor))
-        .filter(Exists(chats.filter(session=OuterRef("pk"))))
+        .filter(pk__in=chats.filter(Exists(seats)).values("session"))
         .annotate(asks=Exists(Permission.objects.open().filter(run__session=OuterRef("pk"))))
         .select_related("project", "owner")
         .prefetch_related(Prefetch("runs", chats.under_way(), "open_chats"))
