@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import random
 import re
 import time
 from collections import Counter
@@ -13,7 +14,7 @@ from websockets.exceptions import WebSocketException
 from benchmarks.rig.crowd import Refused, listen, request
 from benchmarks.rig.pages import Person
 
-POLL_MS, LEAST_GAP_MS = 5000, 700
+POLL_SECONDS, LEAST_GAP_MS, REST_PER_READING = 5, 700, 4
 
 
 @dataclass
@@ -61,14 +62,19 @@ class LivePage:
             self.is_stale.set()
 
     async def _poll(self) -> None:
+        """Its first turn comes at any time, as if it had been open for a while."""
+        seconds = max(POLL_SECONDS, int(self.data.get("calm") or 0))
+        await asyncio.sleep(random.uniform(0, seconds))
         while "poll" in self.data:
-            await asyncio.sleep(int(self.data["poll"] or POLL_MS) / 1000)
             self.is_stale.set()
+            await asyncio.sleep(seconds)
 
     async def _read(self) -> None:
         headers = {"Cookie": self.person.cookie, "X-Live-Refresh": "1"}
         while await self.is_stale.wait():
             self.is_stale.clear()
             reading = request(self.person.url + self.path, headers=headers)
-            await self.readings.add(reading, due=time.perf_counter())
-            await asyncio.sleep(int(self.data.get("gap", LEAST_GAP_MS)) / 1000)
+            began = time.perf_counter()
+            await self.readings.add(reading, due=began)
+            rest = min((time.perf_counter() - began) * REST_PER_READING, POLL_SECONDS)
+            await asyncio.sleep(max(rest, int(self.data.get("gap", LEAST_GAP_MS)) / 1000))

@@ -42,9 +42,8 @@ class Person(NamedTuple):
 
 def signed_in(server: Installation) -> dict[str, Person]:
     """Everyone, by username."""
-    done = server.command("shell", "--no-imports", "--command", _SIGN_IN)
-    assert done.returncode == 0, done.stderr
-    return {name: Person(server.url, cookie) for name, cookie in json.loads(done.stdout).items()}
+    cookies = json.loads(server.shell(_SIGN_IN))
+    return {name: Person(server.url, cookie) for name, cookie in cookies.items()}
 
 
 @contextmanager
