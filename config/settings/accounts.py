@@ -25,6 +25,7 @@ LOGIN_REDIRECT_URL = "home"
 ACCOUNT_ADAPTER = "workspaces.accounts.adapters.AccountAdapter"
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_LOGIN_METHODS = {"username"}
+ACCOUNT_RATE_LIMITS = {"wrong_codes": "20/d/key"}  # besides allauth's own
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*"]
 ALLAUTH_TRUSTED_PROXY_COUNT = TRUSTED_PROXIES

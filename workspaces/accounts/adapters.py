@@ -30,6 +30,10 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
             raise ValidationError(NO_PASSWORDS)
         super().pre_authenticate(request, **credentials)
 
+    def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
+        """allauth counts by the Host header too, in which a guesser can name any port."""
+        return f"password {credentials.get('username', '').upper()}"
+
     def get_login_stages(self) -> list[str]:
         return ["workspaces.accounts.stages.EnterCode", "workspaces.accounts.stages.SetUpApp"]
 

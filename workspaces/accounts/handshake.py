@@ -1,5 +1,6 @@
 """The way to a provider and back, which ends in an identity or in a refusal."""
 
+import json
 import logging
 import re
 import secrets
@@ -17,6 +18,7 @@ from django.shortcuts import render
 from workspaces.accounts.protocols import PROTOCOLS, Untrustworthy
 from workspaces.accounts.rules import Provider
 from workspaces.actions.identities import Identity
+from workspaces.encryption import Secret
 from workspaces.errors import Conflict
 
 logger = logging.getLogger(__name__)
@@ -35,7 +37,8 @@ ERROR_CODES = re.compile(
 
 @dataclass(frozen=True)
 class Errand:
-    """Why someone went to a provider. It waits in their session, and never travels."""
+    """Why someone went to a provider. It never travels, and waits in their session encrypted,
+    because its destination may be an invitation's link."""
 
     purpose: Literal["sign in", "confirm", "connect", "join"]
     destination: str = ""
@@ -61,13 +64,15 @@ def leave(request: HttpRequest, *, provider: Provider, errand: Errand) -> HttpRe
     policy's form-action, and a provider may redirect to hosts that we cannot know."""
     protocol, nonce = PROTOCOLS[provider.kind](request, provider), secrets.token_urlsafe()
     parameters = protocol.parameters(nonce=nonce, afresh=errand.purpose == "confirm")
+    sealed = Secret.of(json.dumps(asdict(errand))).sealed
     with _asking(provider):
         redirect = protocol.get_provider().redirect(
-            request, "login", data=asdict(errand), nonce=nonce, auth_params=parameters
+            request, "login", data=sealed, nonce=nonce, auth_params=parameters
         )
-    context = {"provider": provider, "url": redirect.url}
-    response = render(request, "socialaccount/leaving.html", context)
-    response["Refresh"] = f"0; url={redirect.url}"
+    endpoint, _, query = redirect.url.partition("?")
+    url = f"{endpoint}?{query.replace('?', '&')}"  # allauth overlooks an endpoint's own query
+    response = render(request, "socialaccount/leaving.html", {"provider": provider, "url": url})
+    response["Refresh"] = f"0; url={url}"
     return response
 
 
@@ -92,7 +97,8 @@ def come_back(request: HttpRequest, *, provider: Provider) -> tuple[Identity, Er
         if not login.account.uid.isprintable():
             raise Untrustworthy("its user's id is not text")
         label = "".join(filter(str.isprintable, login.user.username or login.user.email))
-    return Identity(provider, login.account.uid, label), Errand(**state["data"])
+    errand = Errand(**json.loads(Secret(state["data"]).reveal()))
+    return Identity(provider, login.account.uid, label), errand
 
 
 @contextmanager

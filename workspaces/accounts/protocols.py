@@ -69,7 +69,8 @@ class Oidc(Protocol, OpenIDConnectOAuth2Adapter):  # type: ignore[misc]
         for name in ("authorization_endpoint", "token_endpoint", "userinfo_endpoint", "jwks_uri"):
             if not is_secure(found.get(name, "")):
                 raise Untrustworthy(f"its discovery document has no https:// {name}")
-        return found
+        # The standard's default, which is not allauth's.
+        return {"token_endpoint_auth_methods_supported": ["client_secret_basic"]} | found
 
     def parameters(self, *, nonce: str, afresh: bool) -> dict[str, str]:
         return {"nonce": nonce} | ({"prompt": "login"} if afresh else {})

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
@@ -69,8 +70,8 @@ def find_invitation(secret: str) -> Invitation:
 
 
 def invitation_with(*, hashed: str) -> Invitation:
-    standing = Invitation.objects.unexpired().exclude(inviter__is_active=False)
-    invitation = standing.filter(digest=hashed).first()
+    suspended = Q(inviter__is_active=False) | Q(sets_password_of__is_active=False)
+    invitation = Invitation.objects.unexpired().exclude(suspended).filter(digest=hashed).first()
     if invitation is None:
         raise NotFound(SPENT, code="link_spent")
     try:

@@ -41,7 +41,10 @@ def update_user(*, actor: Actor, user: User, is_active: bool, is_superuser: bool
     if changed := apply_changes(user, is_active=is_active, is_superuser=is_superuser):
         now = {name: getattr(user, name) for name in changed}
         journal.record(actor, "user.updated", user, workspace_id=None, **now)
-        broadcast.access_changed(user_id=user.pk)
+        if is_active:
+            broadcast.access_changed(user_id=user.pk)
+        else:
+            end_sign_ins(user)  # or they would come back with the account
 
 
 @transaction.atomic
@@ -60,7 +63,7 @@ def require_passwords() -> None:
 
 
 def end_sign_ins(user: User) -> None:
-    """Part of changing how someone signs in. A page keeps its own by `update_session_auth_hash`."""
+    """Also those that wait for a code. A page keeps its own by `update_session_auth_hash`."""
     User.objects.filter(pk=user.pk).update(sign_in_round=F("sign_in_round") + 1)
     user.refresh_from_db(fields=["sign_in_round"])
     broadcast.access_changed(user_id=user.pk)

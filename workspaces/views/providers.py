@@ -63,7 +63,9 @@ def callback(request: Request, kind: str) -> HttpResponse:
 def _sign_in(request: Request, identity: Identity, errand: Errand) -> HttpResponse:
     user = identities.owner_of(identity)
     if user is None:
-        return render(request, "socialaccount/unknown.html", {"identity": identity}, status=403)
+        is_invited = errand.destination.startswith("/join/")
+        context = {"identity": identity, "link": errand.destination if is_invited else ""}
+        return render(request, "socialaccount/unknown.html", context, status=403)
     return visits.sign_in(request, user=user, destination=errand.destination)
 
 

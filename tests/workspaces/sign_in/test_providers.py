@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from tests.identity_provider import CLIENT_SECRET
+from tests.identity_provider import CLIENT_SECRET, DISCOVERY
 from tests.workspaces.sign_in.browser import (
     PASSWORD,
     SECURITY,
@@ -180,3 +180,18 @@ def test_no_secret_or_token_is_stored(cast, visitor, kind):
     assert "octo" in stored
     for secret in (CLIENT_SECRET, "access-", "id_token", link.split("/")[2], "@example.com"):
         assert secret not in stored
+
+
+def test_a_provider_that_names_no_way_to_send_the_secret_gets_basic(admin, provider):
+    _, discovery = provider.answer(DISCOVERY, form={}, authorization="")
+    del discovery["token_endpoint_auth_methods_supported"]
+    provider.answers = {DISCOVERY: (200, discovery)}
+
+    assert "You can now sign in" in admin.sso("oidc", "connect").text
+
+
+def test_a_providers_own_query_is_kept(admin, provider):
+    provider.discovery = {"authorization_endpoint": f"{provider.url}/authorize?policy=staff"}
+
+    assert "You can now sign in" in admin.sso("oidc", "connect").text
+    assert provider.asked[0]["policy"] == "staff"

@@ -205,3 +205,9 @@ def test_of_two_browsers_that_set_it_up_only_the_first_gets_in(admin, visitor, r
     second.submit(SET_UP_FIRST, code=code_of(key))
 
     assert (first.username, second.username) == ("admin", "")
+
+
+def test_the_page_promises_a_code_only_while_it_is_on(admin):
+    assert "Every sign-in also asks" not in admin.open(SECURITY).text
+    admin.set_up_app()
+    assert "Every sign-in also asks" in admin.open(SECURITY).text
