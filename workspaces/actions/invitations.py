@@ -16,6 +16,7 @@ from workspaces.actor import SYSTEM, Actor
 from workspaces.credentials import digest, new_secret
 from workspaces.errors import Forbidden, NotFound
 from workspaces.live import broadcast
+from workspaces.locks import lock
 from workspaces.models import Invitation, Project, User, Workspace
 from workspaces.roles import ProjectRole, WorkspaceRole
 from workspaces.validation import save_valid
@@ -85,6 +86,9 @@ def invitation_with(*, hashed: str) -> Invitation:
 @transaction.atomic
 def accept_invitation(*, invitation: Invitation, user: User) -> None:
     """Spend the link on `user`, who may be unsaved or carry a new password."""
+    if user.pk:  # hashing a password takes long enough for a suspension to come between
+        lock(user)
+        user.refresh_from_db(fields=["is_active", "is_superuser", "sign_in_round"])
     spent, _ = Invitation.objects.filter(pk=invitation.pk).delete()
     if not spent:  # someone else was faster
         raise NotFound(SPENT, code="link_spent")

@@ -1,6 +1,7 @@
 """Nothing that a suspended person had under way lets them in, then or later."""
 
 from tests.workspaces.sign_in.browser import PASSWORD, SET_UP_FIRST, link_for, path_of
+from workspaces.actions.invitations import accept_invitation, find_invitation
 from workspaces.actions.users import update_user
 from workspaces.actor import SYSTEM
 
@@ -32,3 +33,14 @@ def test_a_password_link_changes_nothing(cast, visitor):
     for way in ({"provider": "oidc"}, {"new_password1": PASSWORD, "new_password2": PASSWORD}):
         assert visitor().submit(link, **way).status_code == 404
     assert cast.member.user.password_links.exists()
+
+
+def test_a_link_that_is_being_spent_does_not_undo_it(cast):
+    invitation = find_invitation(link_for(cast.member).split("/")[2])
+    as_it_was = invitation.sets_password_of
+    let_in(cast.member, is_active=False)
+
+    accept_invitation(invitation=invitation, user=as_it_was)
+
+    cast.member.user.refresh_from_db()
+    assert (cast.member.user.is_active, cast.member.user.sign_in_round) == (False, 1)
