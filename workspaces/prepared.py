@@ -5,14 +5,19 @@ It is for the few queries that every report makes. Only the SQL is kept, and nev
 
 from collections.abc import Callable
 from copy import copy
+from datetime import datetime
 from functools import cache, wraps
 from typing import Any, ParamSpec, TypeVar
+from uuid import UUID
 
 from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.models import Expression, QuerySet, Value
+from django.db.models import DateTimeField, Expression, Field, QuerySet, UUIDField
 
 Arguments = ParamSpec("Arguments")
 Row = TypeVar("Row")
+
+# Every driver takes numbers and strings as they are.
+_FIELDS: "dict[type, Field[Any, Any]]" = {UUID: UUIDField(), datetime: DateTimeField()}
 
 
 class _Slot(Expression):
@@ -22,8 +27,8 @@ class _Slot(Expression):
         super().__init__()
         self.name = name
 
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
-        return "%s", [self]
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, tuple[Any, ...]]:
+        return "%s", (self,)
 
 
 def prepared(build: Callable[Arguments, QuerySet[Any, Row]]) -> Callable[Arguments, list[Row]]:
@@ -59,6 +64,5 @@ def prepared(build: Callable[Arguments, QuerySet[Any, Row]]) -> Callable[Argumen
 
 
 def _for_database(value: Any, connection: Any) -> Any:
-    if isinstance(value, int | str):
-        return value
-    return Value(value).output_field.get_db_prep_value(value, connection)
+    field = _FIELDS.get(type(value))
+    return field.get_db_prep_value(value, connection) if field else value

@@ -54,7 +54,7 @@ def send_message(*, actor: Actor, run: Run, text: str) -> Message:
 
 
 def has_undelivered(run: Run) -> bool:
-    """Whether its session has, which spares most reports the queries below."""
+    """Whether its session has, which spares most starts and reports the queries below."""
     return bool(_first_undelivered(session=run.session_id))
 
 

@@ -46,7 +46,11 @@ from workspaces.text.secrets import mask_and_cut
 
 Learned = Mapping[str, str] | Refusal  # a statement, or why an item could not be read
 
-_SAVED = [Run._meta.get_field(name).attname for name in (*lifecycle.CHANGING_FIELDS, "prompt")]
+_SAVED = [
+    field.attname
+    for field in Run._meta.concrete_fields
+    if field.name in (*lifecycle.CHANGING_FIELDS, "prompt")
+]
 
 
 @dataclass(frozen=True, kw_only=True)

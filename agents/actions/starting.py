@@ -11,7 +11,7 @@ from django.utils import timezone
 from agents import live
 from agents.access import require_starter
 from agents.actions.capturing import capture_chat
-from agents.actions.messages import take_waiting_messages
+from agents.actions.messages import has_undelivered, take_waiting_messages
 from agents.models import Run
 from agents.models.runs import KINDS_THAT_CHANGE_CODE, KINDS_WITHOUT_A_MODEL
 from agents.workflows.guidance import guidance_for
@@ -119,7 +119,7 @@ def begin_run(actor: Actor, session: Session, *, idempotency_key: str, **fields:
         **fields,
     )
     _enter(run, session)
-    if run.kind not in KINDS_WITHOUT_A_MODEL:
+    if run.kind not in KINDS_WITHOUT_A_MODEL and has_undelivered(run):
         take_waiting_messages(run)
     journal.record(actor, "run.started", run, workspace_id=run.project.workspace_id, kind=run.kind)
     live.announce_change(run)

@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from agents.access import get_run
-from agents.actions.messages import queued_for
+from agents.actions.messages import has_undelivered, queued_for
 from agents.actions.starting import start_run
 from agents.api.serializers import (
     BriefingSerializer,
@@ -72,10 +72,11 @@ class ProjectRuns(RunListing):
         if wish.pop("seed", ""):
             raise Invalid("Only a managed chat has a seed.", field="seed")
         started = start_run(actor=self.actor, project=found, **wish)
+        messages = queued_for(started.run) if has_undelivered(started.run) else []
         body = self.show([started.run])[0] | {
             "token": started.token,
             "briefing": started.briefing,
-            "messages": MessageSerializer(queued_for(started.run), many=True).data,
+            "messages": MessageSerializer(messages, many=True).data,
         }
         return Response(body, status=201 if started.is_new else 200)
 
