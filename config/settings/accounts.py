@@ -20,6 +20,7 @@ AUTH_PASSWORD_VALIDATORS = [
     )
 ]
 ANONYMOUS_USER_NAME = None  # guardian would add a user row for visitors
+SESSION_ENGINE = "workspaces.accounts.cookies"
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 ACCOUNT_ADAPTER = "workspaces.accounts.adapters.AccountAdapter"

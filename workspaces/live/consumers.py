@@ -8,11 +8,11 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 from channels.layers import get_channel_layer
 from django.conf import settings
 from django.contrib import auth
-from django.contrib.sessions.backends.db import SessionStore
 from django.db import OperationalError
 from django.http import HttpRequest
 
 from workspaces.access import get_project, get_workspace
+from workspaces.accounts.cookies import SessionStore
 from workspaces.actor import Actor
 from workspaces.errors import Refusal
 from workspaces.live import groups
