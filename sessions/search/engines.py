@@ -16,6 +16,7 @@ from sessions.search.tokens import token
 LARGEST_ID = 2**63 - 1
 STRETCH = 2048  # ids. PostgreSQL's index has this figure too.
 MOST_STRETCHES = 128  # in one query, which compares each holder with all of them
+MOST_GROWTH = 16  # since a few stretches say little about the rest
 BATCHES = 3
 
 Run = tuple[str, ...]  # terms that stand side by side
@@ -87,8 +88,9 @@ class Gin(Engine):
         values: list[Any] = [" | ".join(" & ".join(map(" & ".join, runs)) for runs in choices)]
         for spellings in zip(*choices, strict=True):
             if len(spellings[0]) > 1:
-                source += " AND hit.tokens LIKE ANY (%s)"
-                values.append([f"%{' '.join(run)}%" for run in spellings])
+                in_its_project = "WHEN hit.vector @@ %s::tsquery THEN strpos(hit.tokens, %s) > 0 "
+                source += f" AND CASE {in_its_project * len(spellings)} END"
+                values += [value for run in spellings for value in (run[0], " ".join(run))]
         return source, values
 
     def _holders(self, choices: Choices, *, wanted: int) -> Iterator[int]:
@@ -99,15 +101,17 @@ class Gin(Engine):
         source, values = self.holding(choices, query="(SELECT %s::tsquery)")
         end, count, found = self._stretches, 2, 0
         while end > 0:
-            if count > min(end, MOST_STRETCHES):
-                count, where, bound = end, f"entry_id / {STRETCH} < %s", [end]
+            if count >= end:
+                where, bound = f"entry_id / {STRETCH} < %s", [end]
             else:
+                count = min(count, MOST_STRETCHES)
                 where = f"ARRAY[entry_id / {STRETCH}] && (SELECT %s::bigint[])"
                 bound = [list(range(end - count, end))]
             ids = _ids(f"SELECT entry_id FROM {source} AND {where}", values + bound)  # noqa: S608
             yield from sorted(ids, reverse=True)
             end, found = end - count, found + len(ids)
-            count = 1 + (self._stretches - end) * (wanted - found % wanted) // (found + 1)
+            covered, missing = self._stretches - end, wanted - found % wanted
+            count = min(1 + covered * missing // (found + 1), covered * MOST_GROWTH)
 
     @cached_property
     def _stretches(self) -> int:
