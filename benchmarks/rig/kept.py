@@ -18,6 +18,7 @@ from benchmarks.data.team import TEAM, TENFOLD
 from benchmarks.figures import Options
 from benchmarks.rig.processes import family, wait_until_idle
 from benchmarks.rig.servers import new_installation
+from config.environment import SQLITE_FILE
 from tests.server import CHECKOUT, Installation
 
 BRIEF_SHARE = 50
@@ -45,6 +46,18 @@ def year_server(options: Options, sessions: int = TENFOLD) -> Iterator[Installat
         server.serve()
         wait_until_idle(*family(server.process.pid))
         yield server
+
+
+def read_into_cache(server: Installation) -> None:
+    """The system's file cache may have let go of a database that was kept."""
+    if database() == "PostgreSQL":
+        server.sql("CREATE EXTENSION IF NOT EXISTS pg_prewarm")
+        server.sql("SELECT pg_prewarm(oid, 'read') FROM pg_class WHERE relkind IN ('r', 'i', 't')")
+        server.sql("DROP EXTENSION pg_prewarm")
+        return
+    with Path(server.environment["WATCHKEEP_DATA_DIR"], SQLITE_FILE).open("rb") as file:
+        while file.read(2**24):
+            pass
 
 
 def discard(keep: Path) -> None:

@@ -11,7 +11,7 @@ from urllib.parse import urlencode
 
 from benchmarks.data.words import Writer, vocabulary
 from benchmarks.figures import Figure, Options
-from benchmarks.rig.kept import year_server
+from benchmarks.rig.kept import read_into_cache, year_server
 from benchmarks.rig.timing import ms, p95, summary, timed
 from tests.server import RemoteApi
 
@@ -25,7 +25,9 @@ Queries = dict[str, list[dict[str, str]]]  # by their sort
 def measure(options: Options) -> Iterator[Figure]:
     with year_server(options) as server:
         api = server.api(server.tokens["dev"])
-        times = _times(api, _queries(api))
+        queries = _queries(api)
+        read_into_cache(server)
+        times = _times(api, queries)
         everything = list(chain(*times.values()))
         yield Figure(
             what=f"{len(everything)} rare, common and phrase queries in a million entries",

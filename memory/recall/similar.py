@@ -1,6 +1,5 @@
 """Finds, for a reviewer, memories that may say the same as another or its opposite."""
 
-from collections import defaultdict
 from collections.abc import Sequence, Set
 from functools import cache
 from itertools import islice
@@ -33,11 +32,12 @@ Other = TypeVar("Other", bound=Placed)
 
 def similar_to(memories: Sequence[Placed], *, among: Sequence[Other]) -> dict[UUID, list[Other]]:
     """The closest first. Only rows that could meet in one briefing are compared."""
-    holders: defaultdict[str, list[int]] = defaultdict(list)
-    for index, other in enumerate(among):
-        for term in _terms(other):
+    holders: dict[str, list[int]] = {term: [] for memory in memories for term in _terms(memory)}
+    their_terms = [_terms(other) for other in among]
+    for index, terms in enumerate(their_terms):
+        for term in holders.keys() & terms:
             holders[term].append(index)
-    sizes = np.array([len(_terms(other)) for other in among], dtype=int)
+    sizes = np.array(list(map(len, their_terms)), dtype=int)
     holders_of = cache(lambda term: np.array(holders[term], dtype=int))
 
     found = {}
