@@ -88,7 +88,7 @@ class SessionQuerySet(models.QuerySet["Session"]):
     def visible_to(self, actor: Actor) -> Self:
         return self.filter(session_access(actor))
 
-    def needing_you(self) -> models.QuerySet["Session", dict[str, Any]]:
+    def needing_you(self) -> models.QuerySet["Session", Any]:
         """Their ids. It is a union, so that each half has an index."""
         flagged = PullRequest.objects.filter(needs_you=True)
         own, through = self.filter(needs_you=True), self.filter(pull_request__in=flagged)

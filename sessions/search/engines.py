@@ -101,13 +101,14 @@ class Gin(Engine):
         source, values = self.holding(choices, query="(SELECT %s::tsquery)")
         end, count, found = self._stretches, 2, 0
         while end > 0:
+            bound: int | list[int]
             if count >= end:
-                where, bound = f"entry_id / {STRETCH} < %s", [end]
+                where, bound = f"entry_id / {STRETCH} < %s", end
             else:
                 count = min(count, MOST_STRETCHES)
                 where = f"ARRAY[entry_id / {STRETCH}] && (SELECT %s::bigint[])"
-                bound = [list(range(end - count, end))]
-            ids = _ids(f"SELECT entry_id FROM {source} AND {where}", values + bound)  # noqa: S608
+                bound = list(range(end - count, end))
+            ids = _ids(f"SELECT entry_id FROM {source} AND {where}", [*values, bound])  # noqa: S608
             yield from sorted(ids, reverse=True)
             end, found = end - count, found + len(ids)
             covered, missing = self._stretches - end, wanted - found % wanted
