@@ -20,7 +20,8 @@ def take_runs() -> None:
 
 
 def wake_workers() -> None:
-    transaction.on_commit(take_runs, robust=True)
+    # Django logs a failed callback by its __qualname__, which a Huey task lacks.
+    transaction.on_commit(lambda: take_runs(), robust=True)
 
 
 def wake_idle_workers() -> None:

@@ -1,3 +1,4 @@
+from agents.managed.queue import RUNS, wake_workers
 from billing import jobs
 from billing.actions.prices import remove_price, set_price
 from billing.actions.providers import add_provider_key
@@ -39,3 +40,9 @@ def test_a_new_provider_key_is_read(cast):
 def test_entries_that_wait_are_indexed(cast):
     cast.member.record(entries=[{"kind": "message", "text": "walrus " * 5_000}])
     assert found_again(minutes=1) == [("index_waiting",)]
+
+
+def test_a_queue_that_fails_does_not_fail_the_write(transactional_db, monkeypatch, caplog):
+    monkeypatch.setattr(RUNS, "enqueue", lambda job: 1 / 0)
+    wake_workers()
+    assert "division by zero" in caplog.text
