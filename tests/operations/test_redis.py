@@ -1,8 +1,10 @@
 """What the test of several processes does not reach."""
 
+import asyncio
 import pickle
 
 import pytest
+from asgiref.sync import async_to_sync
 
 from tests.server import eventually
 from tests.services import Redis
@@ -42,6 +44,24 @@ def test_a_redis_that_is_full_counts_as_away(redis):
     cache.set("count", 1)
     assert (link().is_away, cache.incr("count")) == (True, 2)
     redis.client.config_set("maxmemory", 0)
+
+
+@async_to_sync
+async def contact_ends(layer, *, after):
+    contact = await layer.unbroken()
+    after()
+    await asyncio.wait([contact], timeout=30)
+    return contact.done()
+
+
+def test_pages_lose_contact_while_redis_is_full(redis):
+    def fill():
+        redis.client.config_set("maxmemory", 1)
+        SharedCache("full", {}).set("count", 1)
+
+    has_ended = contact_ends(RedisLayer(), after=fill)
+    redis.client.config_set("maxmemory", 0)
+    assert has_ended
 
 
 def test_a_job_that_the_server_did_not_sign_is_not_unpickled(redis):

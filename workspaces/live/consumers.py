@@ -1,8 +1,11 @@
 """The socket of a live page. It only listens; every write goes through HTTP."""
 
 import asyncio
+import logging
+from contextlib import suppress
 from typing import Any
 
+from channels.consumer import get_handler_name
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
 from channels.layers import get_channel_layer
@@ -24,6 +27,8 @@ TRY_AGAIN = 4503  # the page shows that it is out of touch, connects again, and 
 RECHECK_SECONDS = 10  # for a sign-in that expires, and changes that this process does not hear
 
 open_sockets: set["Watcher"] = set()
+
+logger = logging.getLogger(__name__)
 
 
 class Watcher(AsyncWebsocketConsumer):  # type: ignore[misc]
@@ -48,22 +53,17 @@ class Watcher(AsyncWebsocketConsumer):  # type: ignore[misc]
             open_sockets.discard(self)
             if self.timer:
                 self.timer.cancel()
+            with suppress(*layer.failures):
+                await self._join(frozenset())
 
     async def dispatch(self, message: dict[str, Any]) -> None:
-        if message["type"] == "forward":
-            await self.forward(message)  # Channels would first visit the database's thread
-        else:
-            await super().dispatch(message)
+        """Channels would first visit the database's thread, behind every socket's check."""
+        await getattr(self, get_handler_name(message))(message)
 
     async def connect(self) -> None:
         if await self.recheck():
             await self.accept()
             self.timer = asyncio.create_task(self._keep_checking())
-
-    async def disconnect(self, code: int) -> None:
-        if self.timer:
-            self.timer.cancel()
-        await self._join(frozenset())
 
     async def forward(self, message: dict[str, str]) -> None:
         # An event may have been queued just before access was lost.
@@ -75,7 +75,10 @@ class Watcher(AsyncWebsocketConsumer):  # type: ignore[misc]
         try:
             async with self.regrouping:
                 await self._join(await database_sync_to_async(self._allowed_groups)())
-        except (OperationalError, *self.channel_layer.failures):
+        except Exception as error:  # a socket that cannot be checked must not stay open
+            is_outage = isinstance(error, (OperationalError, *self.channel_layer.failures))
+            if not (is_outage or self.contact.done()):
+                logger.exception("A socket's access could not be checked.")
             await self.start_over()
             return False
         if not self.joined:

@@ -51,15 +51,15 @@ class RedisLayer(pubsub.RedisPubSubChannelLayer):  # type: ignore[misc]
         """It ends when this process may have missed a message."""
         async with self._starting:
             if self._pulse is None or self._pulse.done():
-                if link().is_away:
-                    raise Away
-                await self.flush()  # the connection that broke, with its subscriptions
-                self._pulse = asyncio.create_task(self._feel_pulse(await self.new_channel()))
+                with link().in_use():  # which logs why, and spares the next sockets the wait
+                    await self.flush()  # the connection that broke, with its subscriptions
+                    channel = await self.new_channel()
+                self._pulse = asyncio.create_task(self._feel_pulse(channel))
             return self._pulse
 
     async def _feel_pulse(self, channel: str) -> None:
         with suppress(RedisError, TimeoutError):
-            while True:
+            while not link().is_away:  # a full one carries the pulse, but is sent no events
                 await asyncio.sleep(PULSE_SECONDS)
                 async with asyncio.timeout(LATE_SECONDS):
                     await self.send(channel, {})

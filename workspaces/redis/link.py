@@ -12,6 +12,7 @@ from redis import Redis, RedisError
 
 TIMEOUT_SECONDS = 1  # a hook waits two for its report
 PROBE_SECONDS = 0.5
+MOST_CONNECTIONS = 10_000  # a thread uses one at a time, and the client's own 100 can be too few
 
 logger = logging.getLogger(__name__)
 
@@ -23,7 +24,10 @@ class Away(ConnectionError):
 class Link:
     def __init__(self, url: str) -> None:
         self.client = Redis.from_url(
-            url, socket_timeout=TIMEOUT_SECONDS, socket_connect_timeout=TIMEOUT_SECONDS
+            url,
+            socket_timeout=TIMEOUT_SECONDS,
+            socket_connect_timeout=TIMEOUT_SECONDS,
+            max_connections=MOST_CONNECTIONS,
         )
         self.on_return: list[Callable[[], None]] = []
         self._probing = threading.Lock()
@@ -46,6 +50,7 @@ class Link:
             raise Away from error
 
     def _probe(self) -> None:
+        time.sleep(PROBE_SECONDS)  # or one that refuses only some commands is asked without a pause
         while not self._takes_writes():
             time.sleep(PROBE_SECONDS)
         self._probing.release()
