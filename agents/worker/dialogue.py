@@ -7,8 +7,6 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, TypeVar
 from uuid import UUID
 
-from django.db import close_old_connections
-
 from agents.acp.permissions import grant_once
 from agents.actions.messages import queued_for
 from agents.managed.outcomes import note_job
@@ -145,7 +143,7 @@ class Dialogue:
         """Further turns, until no message waits and nobody owes it an answer."""
         announced = ""
         while True:
-            awaited = self._awaited()  # before the mail, in which the answer would be
+            awaited = self._work.watch.poll(self._awaited)  # first: the answer would be mail
             if mail := self.mail():
                 text = "\n\n".join(map(prompts.message, mail))
                 self._work.reporter.state(waiting=False)
@@ -208,9 +206,8 @@ class Dialogue:
         return is_done
 
     def mail(self) -> list[Message]:
-        mail = [message for message in queued_for(self._work.run) if message.pk not in self._sent]
-        close_old_connections()  # a long turn does not hold one of the pool's
-        return mail
+        queued = self._work.watch.poll(lambda: list(queued_for(self._work.run)))
+        return [message for message in queued if message.pk not in self._sent]
 
     def _carry(self, mail: Sequence[Message]) -> None:
         self._sent.update(message.pk for message in mail)

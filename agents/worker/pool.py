@@ -13,7 +13,7 @@ from django.conf import settings
 from django.db import OperationalError, close_old_connections
 
 from agents import sandbox
-from agents.managed.claiming import abandoned_runs, claim_next, fail_abandoned
+from agents.managed.claiming import LEASE, abandoned_runs, claim_next, fail_abandoned
 from agents.managed.queue import consumer_of_runs, wake_idle_workers
 from agents.models import Run, SavedSession
 from agents.worker.carrying import carry_out
@@ -70,10 +70,12 @@ def _take_one() -> bool:
 
 
 def _keep_house() -> None:
+    lenient_until = 0.0
     while not _shutdown.is_set():
         try:
-            for run in abandoned_runs():
-                fail_abandoned(actor=SYSTEM, run=run)
+            if time.monotonic() > lenient_until:
+                for run in abandoned_runs():
+                    fail_abandoned(actor=SYSTEM, run=run)
             if Run.objects.queued().exists():
                 wake_idle_workers()
             _remove_leftovers()
@@ -82,6 +84,7 @@ def _keep_house() -> None:
             _warm_up()
         except OperationalError as error:
             logger.warning("The worker cannot reach the database: %s", error)
+            lenient_until = time.monotonic() + LEASE.total_seconds()  # nobody could renew theirs
         except Exception:
             logger.exception("The worker could not look after its runs.")
         close_old_connections()

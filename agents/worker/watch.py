@@ -3,12 +3,12 @@
 import logging
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Self
+from typing import Self, TypeVar
 
 from django.conf import settings
-from django.db import DatabaseError, close_old_connections, connection
+from django.db import DatabaseError, OperationalError, close_old_connections, connection
 
 from agents.managed.claiming import LEASE, renew_lease
 from agents.models import Run
@@ -17,6 +17,8 @@ from agents.worker.endings import Failed, Interrupted, OutOfTime, ShutDown, Stop
 
 LOOK_SECONDS = 0.15
 RENEW_SECONDS = LEASE.total_seconds() / 6
+
+Answer = TypeVar("Answer")
 
 logger = logging.getLogger(__name__)
 
@@ -40,7 +42,9 @@ class Watch:
         self._thread.join()
 
     def check(self) -> None:
-        """Raises why the work must end, if it must. It costs nothing."""
+        """Raises why the work must end, if it must. Every wait calls it, so it also hands the
+        thread's connection back: a clone or a check would keep it from the pool for minutes."""
+        close_old_connections()
         if self._is_patient:
             return
         if self._verdict:
@@ -52,6 +56,17 @@ class Watch:
         """Before what cannot be taken back."""
         self._look()
         self.check()
+
+    def poll(self, query: Callable[[], Answer]) -> Answer:
+        """It waits for a database that is away, until the reporter gives the run up."""
+        while True:
+            try:
+                return query()
+            except OperationalError:
+                time.sleep(LOOK_SECONDS)
+            finally:
+                close_old_connections()
+            self.check()
 
     def interrupt(self, verdict: Interrupted) -> None:
         self._verdict = self._verdict or verdict

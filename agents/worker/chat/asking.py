@@ -10,7 +10,6 @@ from queue import SimpleQueue
 from uuid import UUID
 
 from django.conf import settings
-from django.db import close_old_connections
 from django.utils import timezone
 
 from agents.acp.permissions import Asking, Option, grant_once
@@ -51,8 +50,7 @@ class PersonAsker:
         for request in new:
             self._put(request)
         if self._open:
-            self._pass_on_answers()
-            close_old_connections()
+            self._work.watch.poll(self._pass_on_answers)
 
     def drop_all(self) -> None:
         """The turn has ended, so an answer would change nothing."""

@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from django.conf import settings
-from django.db import close_old_connections
 
 from agents.chat.history import history_before
 from agents.chat.places import is_in_the_way
@@ -145,9 +144,12 @@ class Turns:
                     return mail if self._can_go_on() else []
                 if self.talk.conversation.has_ended:
                     break
-                if look % LOOKS_PER_SECOND == 0 and is_in_the_way(self.work.run):
+                if look % LOOKS_PER_SECOND == 0 and self._is_in_the_way():
                     break
         return []
+
+    def _is_in_the_way(self) -> bool:
+        return self.work.watch.poll(lambda: is_in_the_way(self.work.run))
 
     def _say_it_waits(self) -> None:
         self.work.reporter.state(steps=["Waiting for a message"], waiting=True)
@@ -177,4 +179,3 @@ class Turns:
         elif not self._is_too_large:
             self.work.event("The sandbox holds too much to save, so its latest files will be lost")
         self._is_too_large = not files
-        close_old_connections()

@@ -4,8 +4,10 @@ import socket
 import uuid
 
 import pytest
+from django.db import OperationalError
 
 from agents.retention.erasing import erase_text
+from agents.worker import dialogue
 from agents.worker.launching import run_folders
 from tests.agents.managed.rig import fresh, transcript
 from tests.database import tables_holding
@@ -167,3 +169,19 @@ def test_erasing_a_leaked_string_reaches_all_that_a_run_left(rig):
     assert {"agents_job", "agents_check", "agents_diff"} <= set(tables_holding(PHRASE))
     erase_text(actor=rig.cast.admin.actor, workspace=rig.cast.acme, text=PHRASE)
     assert not tables_holding(PHRASE)
+
+
+def test_a_run_waits_for_a_database_that_is_away_and_then_gets_its_mail(rig, monkeypatch):
+    failures, queued_for = [OperationalError] * 3, dialogue.queued_for
+
+    def queued_unless_away(run):
+        if failures:
+            raise failures.pop()
+        return queued_for(run)
+
+    monkeypatch.setattr(dialogue, "queued_for", queued_unless_away)
+    rig.script({"Why?": [{"say": "Because."}]})
+    run = rig.start("answer", prompt="Why?")
+    says(rig, run, PHRASE)
+    rig.work()
+    assert (rig.history(), failures, PHRASE in transcript(run)) == (["answer done"], [], True)
