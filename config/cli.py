@@ -49,6 +49,7 @@ def _run_management_command() -> int:
     from django.conf import settings
     from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line
+    from django.db import OperationalError
 
     from config.logs.capture import Screened
 
@@ -61,7 +62,13 @@ def _run_management_command() -> int:
     if sys.argv[1] != "provision":  # which prints password links there
         sys.stderr = Screened(sys.stderr)
     _load_apps()
-    execute_from_command_line(["watchkeep", *sys.argv[1:]])
+    try:
+        execute_from_command_line(["watchkeep", *sys.argv[1:]])
+    except OperationalError as error:
+        if "--traceback" in sys.argv:
+            raise
+        print(f"watchkeep: Cannot use the database: {error}", file=sys.stderr)
+        return 1
     return 0
 
 

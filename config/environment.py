@@ -114,8 +114,16 @@ def place_of_secret_key(folder: Path) -> str:
 
 def redis_url() -> str:
     url = os.environ.get("REDIS_URL", "").strip()
-    if url and not url.startswith(("redis://", "rediss://", "unix://")):
+    if not url:
+        return ""
+    if not url.startswith(("redis://", "rediss://", "unix://")):
         raise ImproperlyConfigured("REDIS_URL must start with redis://, rediss:// or unix://.")
+    from redis import ConnectionPool, RedisError
+
+    try:
+        ConnectionPool.from_url(url).make_connection()  # which does not connect yet
+    except (ValueError, TypeError, RedisError):
+        raise _unreadable("REDIS_URL", like="redis://:password@host:6379/0") from None
     return url
 
 
@@ -138,12 +146,31 @@ def database(folder: Path, *, threads: int) -> dict[str, Any]:
         }
     if not url.startswith(("postgres://", "postgresql://")):
         raise ImproperlyConfigured("DATABASE_URL must start with postgres://. Unset it for SQLite.")
-    config: dict[str, Any] = environ.Env.db_url_config(url)
+    config = _postgresql(url)
     pool = {
         "min_size": 1,
         "max_size": threads + 4,  # sockets and downloads use the database too
         "timeout": 5,
         "reconnect_timeout": 2,  # or after a long outage it would pause for minutes between tries
     }
-    options = {"connect_timeout": 5, **config.get("OPTIONS", {}), "pool": pool}
-    return config | {"ENGINE": "config.postgresql", "OPTIONS": options}
+    # Left to the system, a query to a machine that has vanished holds its thread for hours.
+    waits = {"connect_timeout": 5, "keepalives_idle": 10, "keepalives_interval": 5}
+    waits["tcp_user_timeout"] = 30_000
+    options = {**waits, **config.get("OPTIONS", {}), "pool": pool}
+    return config | {"ENGINE": "config.postgresql", "OPTIONS": options, "CONN_MAX_AGE": 0}
+
+
+def _postgresql(url: str) -> dict[str, Any]:
+    with suppress(ValueError):
+        config: dict[str, Any] = environ.Env.db_url_config(url)
+        if config["NAME"] or "service" in config.get("OPTIONS", {}):
+            return config
+    raise _unreadable("DATABASE_URL", like="postgres://user:password@host:5432/name")
+
+
+def _unreadable(name: str, *, like: str) -> ImproperlyConfigured:
+    """The parser's own message may quote a part of the password."""
+    return ImproperlyConfigured(
+        f"{name} must look like {like}, with only options that its client knows. "
+        "In a password, write / ? # @ as %2F %3F %23 %40."
+    )
