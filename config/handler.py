@@ -42,7 +42,11 @@ class PooledHandler(ASGIHandler):
                 async with lane.place(size=size):
                     response = await self._on_a_thread(_with_length(scope, size), body)
             if response.streaming:
-                await self._stream(response, receive, send)
+                try:
+                    async with self.downloads.place():
+                        await self._stream(response, receive, send)
+                finally:
+                    await sync_to_async(response.close)()
             else:
                 await self.send_response(response, send)
         except RequestAborted:
@@ -64,17 +68,15 @@ class PooledHandler(ASGIHandler):
 
     async def _stream(self, response: HttpResponseBase, receive: Any, send: Any) -> None:
         """Until its end, or until its reader leaves."""
-        async with self.downloads.place():
-            sending = asyncio.create_task(self.send_response(response, send))
-            leaving = asyncio.create_task(receive())
-            try:
-                await asyncio.wait([sending, leaving], return_when=asyncio.FIRST_COMPLETED)
-                if sending.done():
-                    sending.result()
-            finally:
-                sending.cancel()
-                leaving.cancel()
-                await sync_to_async(response.close)()
+        sending = asyncio.create_task(self.send_response(response, send))
+        leaving = asyncio.create_task(receive())
+        try:
+            await asyncio.wait([sending, leaving], return_when=asyncio.FIRST_COMPLETED)
+            if sending.done():
+                sending.result()
+        finally:
+            sending.cancel()
+            leaving.cancel()
 
 
 def _with_length(scope: dict[str, Any], size: int) -> dict[str, Any]:

@@ -19,6 +19,7 @@ from config.overload import turn_away
 
 GRACE_SECONDS = 15
 STALLED_SECONDS = 300
+ABANDONED_SECONDS = 3_600
 
 logger = logging.getLogger(__name__)
 
@@ -31,6 +32,11 @@ class _Valve(asyncio.Event):
 
 
 class Server(daphne.server.Server):  # type: ignore[misc]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        # daphne would cancel a request 10 s after its caller left. Its thread cannot be, so the
+        # place would go to another request, which would take a thread that is kept for probes.
+        super().__init__(*args, application_close_timeout=ABANDONED_SECONDS, **kwargs)
+
     def listen_success(self, port: Any) -> None:
         super().listen_success(port)
         port.factory = Factory(self)
