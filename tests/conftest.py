@@ -15,9 +15,9 @@ pytest.register_assert_rewrite("tests.everywhere.answers", "tests.everywhere.dat
 
 from memory.recall import encoder, vectors  # noqa: E402
 from tests.cast import make_cast  # noqa: E402
+from tests.migrated import migrated_postgres, migrated_sqlite  # noqa: E402
 from tests.model import downloaded_model  # noqa: E402
 from tests.replay import Replay  # noqa: E402
-from tests.server import migrated_postgres, migrated_sqlite  # noqa: E402
 
 pytest_plugins = ["tests.scheduling"]
 replay_cast = Replay(make_cast)

@@ -1,6 +1,5 @@
 """A real `watchkeep serve` on loopback, with a new HOME and a database of its own."""
 
-import hashlib
 import json
 import os
 import re
@@ -10,23 +9,19 @@ import sqlite3
 import subprocess
 import sys
 import time
-import uuid
 from contextlib import closing, contextmanager
-from functools import cache
 from http.client import HTTPConnection
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 from urllib.request import Request, urlopen
 
 import psycopg
-from django.core.files import locks
 
 from tests.calls import Calls
+from tests.migrated import migrated_postgres, migrated_sqlite, new_database
 
 CHECKOUT = Path(__file__).resolve().parents[1]
-MIGRATED = CHECKOUT / ".tools" / "migrated"
 WATCHKEEP = Path(sys.executable).with_name("watchkeep")
 PASSWORD = "a long enough phrase"
 TEAM = """
@@ -170,7 +165,6 @@ class RemoteApi(Calls):
 
 @contextmanager
 def installation(folder, *, migrated=True, **options):
-    """Migrating takes seconds, so it starts from a copy of a database that has been."""
     on_postgres = bool(os.environ.get("DATABASE_URL"))
     template = migrated_postgres() if migrated and on_postgres else None
     with new_database(like=template) as database_url:
@@ -184,68 +178,6 @@ def installation(folder, *, migrated=True, **options):
             if made.process and made.process.poll() is None:
                 made.stop()
     assert not made.log.exists() or "Traceback" not in made.log.read_text(), made.log.read_text()
-
-
-@cache
-def migrated_sqlite():
-    """A file that all processes share, kept for as long as migrations and libraries stay."""
-    file = MIGRATED / f"{_schema_version()}.sqlite3"
-    with _alone():
-        if not file.exists():
-            with TemporaryDirectory(dir=MIGRATED) as folder:
-                _migrate(Path(folder))
-                made = Path(folder) / "data" / "watchkeep.sqlite3"
-                with closing(sqlite3.connect(made)) as database:
-                    database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-                made.rename(file)
-    return file
-
-
-@cache
-def migrated_postgres():
-    """The name of a database that is shared and kept in the same way."""
-    name = f"test_migrated_{_schema_version()}"
-    with _alone(), psycopg.connect(os.environ["DATABASE_URL"], autocommit=True) as server:
-        if not server.execute("SELECT 1 FROM pg_database WHERE datname = %s", [name]).fetchone():
-            with new_database() as url, TemporaryDirectory() as folder:
-                _migrate(Path(folder), url)
-                server.execute(f"CREATE DATABASE {name} TEMPLATE {urlsplit(url).path[1:]}")
-    return name
-
-
-def _schema_version():
-    digest = hashlib.sha256()
-    for source in [CHECKOUT / "uv.lock", *sorted(CHECKOUT.glob("*/migrations/*.py"))]:
-        digest.update(source.name.encode() + source.read_bytes())
-    return digest.hexdigest()[:16]
-
-
-@contextmanager
-def _alone():
-    MIGRATED.mkdir(parents=True, exist_ok=True)
-    with (MIGRATED / "lock").open("w") as lock:
-        locks.lock(lock, locks.LOCK_EX)
-        yield
-
-
-def _migrate(folder, database_url=None):
-    done = Installation(folder, database_url).command("migrate")
-    assert done.returncode == 0, done.stderr
-
-
-@contextmanager
-def new_database(*, like=None):
-    url = os.environ.get("DATABASE_URL")
-    if not url:
-        yield None
-        return
-    name = f"test_served_{uuid.uuid4().hex}"
-    with psycopg.connect(url, autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name} TEMPLATE {like or 'template1'}")
-        try:
-            yield urlsplit(url)._replace(path=f"/{name}").geturl()
-        finally:
-            connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 def eventually(check, *, seconds=60):

@@ -13,7 +13,8 @@ from tempfile import TemporaryDirectory
 import pytest
 import redis
 
-from tests.server import eventually, migrated_postgres, new_database
+from tests.migrated import migrated_postgres, new_database
+from tests.server import eventually
 
 
 def give_up(reason):

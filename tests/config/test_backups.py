@@ -12,7 +12,8 @@ from itertools import count
 import pytest
 
 from tests.calls import WEB
-from tests.server import TEAM, Installation, eventually, installation, migrated_sqlite
+from tests.migrated import migrated_sqlite
+from tests.server import TEAM, Installation, eventually, installation
 
 EVERY_ROW = """
 import json

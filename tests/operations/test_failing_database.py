@@ -9,9 +9,10 @@ from urllib.request import urlopen
 
 import pytest
 
+from tests.migrated import migrated_sqlite
 from tests.operations.writers import WRITERS, Writers
 from tests.processes import children_of
-from tests.server import TEAM, Installation, eventually, migrated_sqlite
+from tests.server import TEAM, Installation, eventually
 from tests.services import Postgres, small_disk
 
 DIES_WHILE_WRITING = """
