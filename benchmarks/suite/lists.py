@@ -5,6 +5,7 @@ Both servers run at once and are asked in turns, so that other load on the machi
 
 from collections.abc import Iterator
 from statistics import median
+from typing import NamedTuple
 
 from benchmarks.data.team import TENFOLD, USUAL
 from benchmarks.figures import Figure, Options
@@ -58,19 +59,40 @@ FOR_AN_ADMIN = {
 }
 
 
+class Page(NamedTuple):
+    name: str
+    usual: float
+    tenfold: float
+
+    @property
+    def ratio(self) -> float:
+        return self.tenfold / self.usual
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.ratio:.2f} times, {ms(self.tenfold)} against {ms(self.usual)}"
+
+
 def measure(options: Options) -> Iterator[Figure]:
+    pages = sorted(_pages(options), key=lambda page: page.ratio, reverse=True)
+    missed = [page for page in pages if page.ratio > MOST_TIMES_AS_LONG]
+    yield Figure(
+        what=f"{len(pages)} list pages at ten times the data: the worst, or all that miss",
+        result="; ".join(map(str, missed or pages[:1])),
+        target=f"At most {MOST_TIMES_AS_LONG} times as long",
+        met=not missed,
+    )
+    yield Figure(what="The median page", result=f"{median(page.ratio for page in pages):.2f} times")
+    yield Figure(what="The slowest page", result=str(max(pages, key=lambda page: page.tenfold)))
+
+
+def _pages(options: Options) -> Iterator[Page]:
     with year_server(options, USUAL) as usual, year_server(options, TENFOLD) as tenfold:
         teams = [signed_in(usual), signed_in(tenfold)]
-        for username, pages in {"dev": FOR_A_MEMBER, "owner": FOR_AN_ADMIN}.items():
-            for name, path in pages.items():
-                before, after = _medians(path, people=[team[username] for team in teams])
-                yield Figure(
-                    what=name,
-                    result=f"{after / before:.2f} times",
-                    beside=f"{ms(after)} against {ms(before)}",
-                    target=f"{MOST_TIMES_AS_LONG} times",
-                    met=after / before <= MOST_TIMES_AS_LONG,
-                )
+        for username, paths in {"dev": FOR_A_MEMBER, "owner": FOR_AN_ADMIN}.items():
+            for name, path in paths.items():
+                page = Page(name, *_medians(path, people=[team[username] for team in teams]))
+                print(f"    {page}")
+                yield page
 
 
 def _medians(path: str, *, people: list[Person]) -> list[float]:
