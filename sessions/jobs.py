@@ -18,10 +18,12 @@ TURN_SECONDS = 2
 _turn = threading.Lock()  # a second thread would only index the same entries
 
 
-def index_soon() -> None:
-    """A job that is yet to start will see these entries too, so one is enough."""
-    if cache.add("indexing-queued", True, timeout=PAUSE_SECONDS / 2):
+def index_soon(*, in_import: bool) -> None:
+    """At once, unless an import is under way: the job that waits for its end sees these too."""
+    if in_import and cache.add("importing", True, timeout=PAUSE_SECONDS / 2):
         index_waiting.schedule(delay=PAUSE_SECONDS)
+    elif not cache.get("importing"):
+        index_waiting()
 
 
 @db_task(retries=5, retry_delay=30)  # type: ignore[untyped-decorator]

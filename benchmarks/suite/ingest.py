@@ -1,8 +1,6 @@
 """How fast entries are masked, stored and indexed, from one client that sends 500 to a call.
 
-The clock runs until a search says that nothing is left to index, and finds the last entry. Left
-alone, the worker would start indexing after 30 s. A search ends that pause, so the time holds all
-the work of the server and the worker, and no waiting.
+The clock runs until a search says that nothing is left to index, and finds the last entry.
 """
 
 import json

@@ -27,6 +27,6 @@ else:
     }
 
 CHANNEL_LAYERS = {"default": {"BACKEND": _layer}}
-CACHES = {  # holds only the counters of rate limits
+CACHES = {  # holds only the counters of rate limits, and short-lived flags
     "default": {"BACKEND": _cache, "KEY_PREFIX": REDIS_PREFIX, "OPTIONS": {"MAX_ENTRIES": 50_000}}
 }

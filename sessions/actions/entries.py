@@ -55,7 +55,12 @@ def _screened(entry: NewEntry) -> NewEntry:
 
 
 def append_entries(
-    *, session: Session, user: User, entries: Sequence[NewEntry], run_id: UUID | None = None
+    *,
+    session: Session,
+    user: User,
+    entries: Sequence[NewEntry],
+    run_id: UUID | None = None,
+    in_import: bool = False,
 ) -> None:
     """Part of a report or a recording, whose action locks the project and saves the session."""
     if not entries:
@@ -108,7 +113,7 @@ def append_entries(
     index_edits(session, touched.values())
     if touched:
         if not entries_stored(session, touched.values()):
-            transaction.on_commit(index_soon, robust=True)
+            transaction.on_commit(lambda: index_soon(in_import=in_import), robust=True)
         _widen_times(session, [min(row.at, now) for row in touched.values()], replacing=was_blank)
     if prompts_changed and not (session.run_kinds and session.first_prompt):
         session.first_prompt = opening(_first_prompt(session))

@@ -41,7 +41,8 @@ def record_sessions(
     recordings = [each | {"entries": screened(each["entries"])} for each in recordings]
     with transaction.atomic():
         lock(project)
-        recorded = [_record(actor, project, **each) for each in recordings]
+        in_import = len(recordings) > 1
+        recorded = [_record(actor, project, in_import=in_import, **each) for each in recordings]
         watch_month(project, added=[item for each in recordings for item in each.get("usage", ())])
         return recorded
 
@@ -50,6 +51,7 @@ def _record(
     actor: Actor,
     project: Project,
     *,
+    in_import: bool,
     key: str,
     entries: Sequence[NewEntry],
     title: str = "",
@@ -71,7 +73,7 @@ def _record(
     require_shown(session)
     session.harness = harness or session.harness
     describe_session(session, title=title, gaps=gaps, pull_request=pull_request)
-    append_entries(session=session, user=user, entries=entries)
+    append_entries(session=session, user=user, entries=entries, in_import=in_import)
     session.save()
     record_usage(
         project=project,

@@ -1,4 +1,4 @@
-"""Counters of rate limits. While Redis is away, each process counts for itself.
+"""Counters of rate limits, and flags. While Redis is away, each process keeps its own.
 
 Django's own backend would fail every request then, and under ASGI it connects anew for each.
 """

@@ -1,11 +1,13 @@
 import pytest
 from django.db import connection
+from huey.contrib.djhuey import HUEY
 
 from agents.retention.erasing import erase_text
 from sessions import jobs
 from sessions.models import Entry, IndexedEntry, WaitingEntry
 from sessions.search import index, searching
 from sessions.search.tokens import token
+from tests.calls import WEB
 from tests.database import tables_holding
 from tests.sessions.search.calls import found, said, search
 
@@ -78,6 +80,20 @@ def test_a_search_says_that_it_is_behind_to_those_who_could_miss_something(cast,
 
     assert found(cast.member, "cart", field="key") == ["a"]
     assert not search(cast.member, "cart")["still_indexing"]
+
+
+@pytest.mark.parametrize(("sessions", "put_off"), [(1, [False, False]), (2, [True])])
+def test_the_worker_indexes_at_once_but_waits_for_an_import(
+    cast, django_capture_on_commit_callbacks, sessions, put_off
+):
+    batch = [{"key": str(number), "entries": said(LONG)} for number in range(sessions)]
+    HUEY.flush()
+
+    with django_capture_on_commit_callbacks(execute=True):
+        cast.member.post(f"{WEB}/sessions/batch", {"sessions": batch})
+        cast.member.record(entries=said(LONG))
+
+    assert [bool(job.eta) for job in HUEY.pending() if job.name == "index_waiting"] == put_off
 
 
 def test_text_that_changes_while_it_is_being_indexed_is_not_indexed_as_it_was(cast, monkeypatch):
