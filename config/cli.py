@@ -84,6 +84,7 @@ def _load_apps() -> None:
     footprint.import_huey(with_redis=bool(settings.REDIS_URL))
     django.setup()
     gc.freeze()
+    gc.set_threshold(10_000, 3, 3)  # most of a page's objects then go before a collection sees them
     gc.enable()
     atexit.register(gc.freeze)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from datetime import date
 from decimal import Decimal
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from django.db.models import F, Q, QuerySet, Sum
@@ -74,10 +75,11 @@ def all_of(steps: list[Step]) -> Spend:
 def group_rows(selection: Selection) -> QuerySet[Any, dict[str, Any]]:
     """The dearest first. Page them, and pass a page to `groups`."""
     columns = [DIMENSIONS[name].column for name in _named_by(selection)]
-    sums = selection.sums(by_pull_request=selection.by == "pull_request")
-    rows: QuerySet[Any, dict[str, Any]] = sums.values(*columns).annotate(
-        **_sums(), cost=Sum("cost_usd")
-    )
+    are_many, sums = selection.by == "pull_request", _sums()
+    if are_many:  # only what orders them is summed for all
+        sums = {"all_unpriced_tokens": sums["all_unpriced_tokens"]}
+    named = selection.sums(by_pull_request=are_many).values(*columns)
+    rows: QuerySet[Any, dict[str, Any]] = named.annotate(**sums, cost=Sum("cost_usd"))
     return rows.order_by(F("cost").desc(nulls_last=True), "-all_unpriced_tokens", *columns)
 
 
@@ -88,7 +90,17 @@ def groups(selection: Selection, rows: Iterable[dict[str, Any]]) -> list[Group]:
             return Group(DIMENSIONS[selection.by].blank, {}, _spend(row))
         return Group(" #".join(map(str, values.values())), values, _spend(row))
 
+    if selection.by == "pull_request":
+        rows = _with_all_sums(selection, list(rows))
     return [group(row) for row in rows]
+
+
+def _with_all_sums(selection: Selection, rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    columns = ("project__slug", "pull_request")
+    numbers, key_of = {row["pull_request"] for row in rows}, itemgetter(*columns)
+    sums = selection.sums(by_pull_request=True).filter(pull_request__in=numbers)
+    whole = {key_of(row): row for row in sums.values(*columns).annotate(**_sums())}
+    return [whole[key] for key in map(key_of, rows) if key in whole]
 
 
 def _named_by(selection: Selection) -> list[str]:

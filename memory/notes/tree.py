@@ -61,6 +61,7 @@ class Tree:
         self._spelled = {"": ""}
         self._folders: dict[str, list[str]] = defaultdict(list)
         self._notes: dict[str, list[str]] = defaultdict(list)
+        self._sorted: dict[str, list[Entry]] = {}
         beside: dict[str, list[str]] = defaultdict(list)
         for path in (*notebooks, *notes):
             beside[paths.parent_of(path)].append(path)
@@ -86,12 +87,16 @@ class Tree:
     def entries_in(self, folder: str) -> list[Entry]:
         """Folders come first. So do the fixed ones among them, and a notebook among notes."""
         key = paths.key_of(folder)
-        folders = sorted(self._folders[key], key=_fixed_first)
-        notes = sorted(self._notes[key], key=lambda n: (n not in self._notebooks, _naturally(n)))
-        return [
-            *(self._entry("folder", path) for path in folders),
-            *(self._entry("note", path) for path in notes),
-        ]
+        if key not in self._sorted:  # a folder's page lists it beside the tree too
+            folders = sorted(self._folders[key], key=_fixed_first)
+            notes = sorted(
+                self._notes[key], key=lambda n: (n not in self._notebooks, _naturally(n))
+            )
+            self._sorted[key] = [
+                *(self._entry("folder", path) for path in folders),
+                *(self._entry("note", path) for path in notes),
+            ]
+        return self._sorted[key]
 
     def rows(
         self, folder: str = "", *, opened: Collection[str], current: str = "", page: int = 0

@@ -54,9 +54,8 @@ def _actions_in(workspaces: list[int]) -> list[str]:
     ids = [0, *workspaces]
     places = ", ".join(["%s"] * len(ids))
     first = f"""
-        SELECT workspace_id FROM workspaces_journalentry
+        SELECT MIN(workspace_id) FROM workspaces_journalentry
         WHERE action = seen.action AND workspace_id IN ({places})
-        ORDER BY action, workspace_id LIMIT 1
     """  # noqa: S608
     return _actions(f"AND ({first}) IS NOT NULL", ids)
 
