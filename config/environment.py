@@ -131,7 +131,7 @@ def database(folder: Path, *, threads: int) -> dict[str, Any]:
     url = os.environ.get("DATABASE_URL", "").strip()
     if not url:
         return {
-            "ENGINE": "django.db.backends.sqlite3",
+            "ENGINE": "config.sqlite",
             "NAME": folder / SQLITE_FILE,
             "CONN_MAX_AGE": None,  # opening one reads the whole schema
             "OPTIONS": {

@@ -6,7 +6,9 @@ on SQLite, and has no bound.
 
 import asyncio
 import os
+from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, nullcontext
 from typing import IO, Any, cast
 
 from asgiref.sync import sync_to_async
@@ -22,6 +24,7 @@ from config.overload import WAITING, Lane, Overloaded, turn_away
 PROBES = ("/healthz", "/metrics")  # a busy server is not a dead one, and is worth measuring
 PROBES_AT_ONCE = 2
 DOWNLOADS_AT_ONCE = 8  # each has a thread for as long as its reader takes
+MAKE_WAY_SECONDS = 0.3
 
 
 class PooledHandler(ASGIHandler):
@@ -30,16 +33,19 @@ class PooledHandler(ASGIHandler):
         self.requests = Lane(places=settings.REQUEST_THREADS)
         WAITING.set_function(lambda: len(self.requests.waiting))
         self.probes = Lane(places=PROBES_AT_ONCE)
+        self.readings = Lane(places=1, most_waiting=settings.MOST_SOCKETS, is_patient=True)
         self.downloads = Lane(places=DOWNLOADS_AT_ONCE, most_waiting=DOWNLOADS_AT_ONCE)
         threads = ThreadPoolExecutor(settings.REQUEST_THREADS + PROBES_AT_ONCE, "request")
         self._on_a_thread = sync_to_async(self._respond, thread_sensitive=False, executor=threads)
 
     async def handle(self, scope: Any, receive: Any, send: Any) -> None:
         lane = self.probes if scope["path"] in PROBES else self.requests
+        is_reading = any(name == b"x-live-refresh" for name, _ in scope["headers"])
+        turn = self._turn_to_read() if is_reading else nullcontext()
         try:
             with await self.read_body(receive) as body:
                 size = body.seek(0, os.SEEK_END)
-                async with lane.place(size=size):
+                async with turn, lane.place(size=size):
                     response = await self._on_a_thread(_with_length(scope, size), body)
             if response.streaming:
                 try:
@@ -53,6 +59,13 @@ class PooledHandler(ASGIHandler):
             pass
         except Overloaded as refusal:
             await turn_away(scope, send, code=refusal.code, message=refusal.message)
+
+    @asynccontextmanager
+    async def _turn_to_read(self) -> AsyncIterator[None]:
+        """Live pages read themselves one by one, or they would crowd out the reports they show."""
+        async with self.readings.place():
+            await self.requests.lull(at_most=MAKE_WAY_SECONDS)
+            yield
 
     def _respond(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:
         body.seek(0)

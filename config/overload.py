@@ -4,7 +4,7 @@ import asyncio
 import json
 import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 from prometheus_client import Counter, Gauge
@@ -29,10 +29,14 @@ class Overloaded(Exception):
 class Lane:
     """A fixed number of places, and a short line for them."""
 
-    def __init__(self, *, places: int, most_waiting: int = MOST_WAITING) -> None:
+    def __init__(
+        self, *, places: int, most_waiting: int = MOST_WAITING, is_patient: bool = False
+    ) -> None:
+        self._behind_seconds = LONGEST_WAIT_SECONDS if is_patient else BEHIND_SECONDS
         self._places = asyncio.Semaphore(places)
         self._most_waiting = most_waiting
-        self._bytes = 0
+        self._bytes = self._present = 0
+        self._is_empty = asyncio.Event()
         self.waiting: dict[object, float] = {}  # since when, oldest first
 
     @asynccontextmanager
@@ -40,6 +44,8 @@ class Lane:
         if self._bytes + size > MOST_BYTES or (self._places.locked() and self._is_behind()):
             raise Overloaded
         self._bytes += size
+        self._present += 1
+        self._is_empty.clear()
         try:
             await self._wait_in_line()
             try:
@@ -48,11 +54,20 @@ class Lane:
                 self._places.release()
         finally:
             self._bytes -= size
+            self._present -= 1
+            if not self._present:
+                self._is_empty.set()
+
+    async def lull(self, *, at_most: float) -> None:
+        """Wait until nothing is at work or in line."""
+        if self._present:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._is_empty.wait(), at_most)
 
     def _is_behind(self) -> bool:
         now = time.monotonic()
         oldest = next(iter(self.waiting.values()), now)
-        return len(self.waiting) >= self._most_waiting or now - oldest > BEHIND_SECONDS
+        return len(self.waiting) >= self._most_waiting or now - oldest > self._behind_seconds
 
     async def _wait_in_line(self) -> None:
         ticket = object()

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import math
 import random
 import re
 import time
@@ -14,7 +15,7 @@ from websockets.exceptions import WebSocketException
 from benchmarks.rig.crowd import Refused, listen, request
 from benchmarks.rig.pages import Person
 
-POLL_SECONDS, LEAST_GAP_MS, REST_PER_READING = 5, 700, 4
+POLL_SECONDS, LEAST_GAP_MS, REST_PER_READING, LONGEST_REST_SECONDS = 5, 700, 4, 15
 
 
 @dataclass
@@ -37,9 +38,8 @@ class LivePage:
         self, person: Person, path: str, *, readings: Tally, on_row: Callable[[str], None]
     ) -> None:
         self.person, self.path, self.readings, self.on_row = person, path, readings, on_row
-        [main] = re.findall(r"<main[^>]*>", person.open(path))
-        self.data = dict(re.findall(r'data-(\w+)(?:="([^"]*)")?', main))
-        self.is_stale = asyncio.Event()
+        self.data = _data_in(person.open(path))
+        self.is_stale, self.is_for_steps = asyncio.Event(), True
 
     async def stay_open(self) -> None:
         await asyncio.gather(self._listen(), self._poll(), self._read())
@@ -48,7 +48,7 @@ class LivePage:
         while True:
             try:
                 async with await listen(self.person, self.data["socket"]) as socket:
-                    self.is_stale.set()
+                    self._refresh()
                     while True:
                         self._hear(json.loads(await socket.recv()))
             except (OSError, WebSocketException) as error:
@@ -59,22 +59,34 @@ class LivePage:
         if "html" in event:
             self.on_row(event["html"])
         if self.data["topic"] in event["topics"]:
-            self.is_stale.set()
+            self._refresh(for_step="html" in event)
+
+    def _refresh(self, *, for_step: bool = False) -> None:
+        self.is_for_steps &= for_step
+        self.is_stale.set()
 
     async def _poll(self) -> None:
         """Its first turn comes at any time, as if it had been open for a while."""
-        seconds = max(POLL_SECONDS, int(self.data.get("calm") or 0))
-        await asyncio.sleep(random.uniform(0, seconds))
+        await asyncio.sleep(random.uniform(0, int(self.data["calm"])))
         while "poll" in self.data:
-            self.is_stale.set()
-            await asyncio.sleep(seconds)
+            self._refresh()
+            await asyncio.sleep(math.ceil(int(self.data["calm"]) / POLL_SECONDS) * POLL_SECONDS)
 
     async def _read(self) -> None:
-        headers = {"Cookie": self.person.cookie, "X-Live-Refresh": "1"}
         while await self.is_stale.wait():
             self.is_stale.clear()
-            reading = request(self.person.url + self.path, headers=headers)
             began = time.perf_counter()
-            await self.readings.add(reading, due=began)
-            rest = min((time.perf_counter() - began) * REST_PER_READING, POLL_SECONDS)
+            await self.readings.add(self._read_once(), due=began)
+            rest = min((time.perf_counter() - began) * REST_PER_READING, LONGEST_REST_SECONDS)
             await asyncio.sleep(max(rest, int(self.data.get("gap", LEAST_GAP_MS)) / 1000))
+
+    async def _read_once(self) -> None:
+        cause, self.is_for_steps = "step" if self.is_for_steps else "1", True
+        headers = {"Cookie": self.person.cookie, "X-Live-Refresh": cause}
+        page = await request(self.person.url + self.path, headers=headers)
+        self.data = _data_in(page.decode())
+
+
+def _data_in(page: str) -> dict[str, str]:
+    [main] = re.findall(r"<main[^>]*>", page)
+    return dict(re.findall(r'data-(\w+)(?:="([^"]*)")?', main))

@@ -38,13 +38,16 @@ class Soak:
         self.due: list[float] = []  # by the step's number
         self.arrivals: list[float] = []
         self.memory: list[float] = []
+        self.cpu_before = 0.0
 
     async def run(self, runs: list[Running], *, pages: list[LivePage], seconds: int) -> None:
         async with asyncio.TaskGroup() as tasks:
             watching = []
-            for page in pages:  # spread out, as people's pages are
+            for page in pages:  # one by one, as people open them
                 watching.append(tasks.create_task(page.stay_open()))
-                await asyncio.sleep(EVERY_SECONDS / len(pages))
+                await asyncio.sleep(seconds / 5 / len(pages))
+            self.readings.times.clear()
+            self.cpu_before = cpu_seconds(self.pids[0])
             await self._report(runs, seconds=seconds)
             for task in watching:
                 task.cancel()
@@ -85,9 +88,9 @@ def measure(options: Options) -> Iterator[Figure]:
             for person, path in zip(people, paths, strict=False)
         ]
         wait_until_idle(*soak.pids)
-        before = cpu_seconds(server.process.pid)
         asyncio.run(soak.run(runs, pages=pages, seconds=seconds))
-        cores = (cpu_seconds(server.process.pid) - before) / (seconds + EVERY_SECONDS)
+        cores = (cpu_seconds(server.process.pid) - soak.cpu_before) / seconds
+        wait_until_idle(*soak.pids)
         stored = sum(api.get(run.path)["step_count"] - 1 for run in runs)
         acknowledged = len(soak.due) - soak.reports.errors.total()
         yield from _figures(soak, lost=max(0, acknowledged - stored))

@@ -30,6 +30,34 @@ def test_once_the_line_has_stood_still_newcomers_are_refused_and_then_those_in_i
     asyncio.run(scene())
 
 
+def test_a_patient_line_takes_newcomers_while_it_stands_still(monkeypatch):
+    monkeypatch.setattr(overload, "BEHIND_SECONDS", 0)
+
+    async def scene():
+        lane, line = Lane(places=1, is_patient=True), []
+        async with lane.place():
+            for _ in range(2):
+                line.append(asyncio.create_task(pass_through(lane)))
+                await asyncio.sleep(0.001)
+        assert await asyncio.gather(*line) == ["served", "served"]
+
+    asyncio.run(scene())
+
+
+def test_a_lull_comes_when_the_last_request_leaves_or_the_wait_is_over():
+    async def scene():
+        lane = Lane(places=2)
+        async with lane.place():
+            async with lane.place():
+                lull = asyncio.create_task(lane.lull(at_most=60))
+                await asyncio.sleep(0)
+            await lane.lull(at_most=0.01)
+            assert not lull.done()
+        await asyncio.wait_for(lull, 30)
+
+    asyncio.run(scene())
+
+
 def test_large_bodies_take_turns_while_small_ones_pass():
     async def scene():
         lane = Lane(places=8)

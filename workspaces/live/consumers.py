@@ -7,8 +7,10 @@ from typing import Any
 
 from channels.consumer import get_handler_name
 from channels.db import database_sync_to_async
+from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
 from channels.layers import get_channel_layer
+from channels.utils import await_many_dispatch
 from django.conf import settings
 from django.contrib import auth
 from django.db import OperationalError
@@ -38,15 +40,17 @@ class Watcher(AsyncWebsocketConsumer):  # type: ignore[misc]
     timer: asyncio.Task[None] | None = None
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        self.base_send, self.regrouping = send, asyncio.Lock()
+        self.scope, self.base_send, self.regrouping = scope, send, asyncio.Lock()
         if len(open_sockets) >= settings.MOST_SOCKETS:
             await self.close(TRY_AGAIN)
             return
-        layer = get_channel_layer()
+        self.channel_layer = layer = get_channel_layer()
         open_sockets.add(self)
         try:
             self.contact = await layer.unbroken()
-            await super().__call__(scope, receive, send)
+            self.channel_name = await layer.new_channel()
+            with suppress(StopConsumer):
+                await await_many_dispatch([receive, self._next_order], self.dispatch)
         except layer.failures:
             await self.close(TRY_AGAIN)
         finally:
@@ -65,10 +69,19 @@ class Watcher(AsyncWebsocketConsumer):  # type: ignore[misc]
             await self.accept()
             self.timer = asyncio.create_task(self._keep_checking())
 
-    async def forward(self, message: dict[str, str]) -> None:
-        # An event may have been queued just before access was lost.
-        if message["group"] in self.joined:
-            await self.send(message["text"])
+    async def disconnect(self, code: int) -> None:
+        if self.timer:  # before its channel goes, or a check under way would join groups without it
+            self.timer.cancel()
+
+    async def _next_order(self) -> dict[str, str]:
+        """Events are sent on from here, because dispatching one costs more than sending it."""
+        while True:
+            message: dict[str, str] = await self.channel_layer.receive(self.channel_name)
+            if message["type"] != "forward":
+                return message
+            # It may come before the socket is open, or have been queued as access was lost.
+            if self.timer and message["group"] in self.joined:
+                await self.send(message["text"])
 
     async def recheck(self, message: object = None) -> bool:
         """Say whether the socket stays open."""

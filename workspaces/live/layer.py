@@ -3,8 +3,8 @@
 import asyncio
 import time
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 
-from asgiref.sync import async_to_sync
 from channels.layers import InMemoryChannelLayer
 
 CLEANING_SECONDS = 10
@@ -17,10 +17,23 @@ class MemoryLayer(InMemoryChannelLayer):  # type: ignore[misc]
     def listened_to(self, names: Collection[str]) -> list[str]:
         return [name for name in names if name in self.groups]
 
-    @async_to_sync
-    async def publish(self, messages: Mapping[str, dict[str, str]]) -> None:
+    def publish(self, messages: Mapping[str, dict[str, str]]) -> None:
+        """From any thread, which does not wait for the sockets."""
+        self._loop.call_soon_threadsafe(self._deliver, messages)
+
+    def _deliver(self, messages: Mapping[str, dict[str, str]]) -> None:
+        """`group_send` would start a task and copy the message for each socket."""
+        expires = time.time() + self.expiry
         for group, message in messages.items():
-            await self.group_send(group, message)
+            for channel in self.groups.get(group, ()):
+                if channel not in self.channels:
+                    self.channels[channel] = asyncio.Queue(self.capacity)
+                with suppress(asyncio.QueueFull):
+                    self.channels[channel].put_nowait((expires, message))
+
+    async def group_add(self, group: str, channel: str) -> None:
+        self._loop = asyncio.get_running_loop()
+        await super().group_add(group, channel)
 
     async def unbroken(self) -> asyncio.Future[None]:
         """It never ends, since there is no connection to lose."""

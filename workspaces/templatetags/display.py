@@ -12,6 +12,7 @@ from django.utils import timezone
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
+from workspaces.live.consumers import open_sockets
 from workspaces.models import Project
 from workspaces.text.lines import headline
 from workspaces.text.markdown import render_markdown
@@ -99,5 +100,8 @@ def public_url() -> str:
 
 @register.simple_tag
 def calm_seconds() -> int:
-    """Between two readings of a page whose socket is open. Only by Redis does it hear cron."""
-    return 20 if settings.REDIS_URL else 5
+    """Between two readings of a page whose socket is open.
+
+    Only by Redis does it hear cron. Many pages take turns, at about one reading a second.
+    """
+    return min(max(len(open_sockets), 20 if settings.REDIS_URL else 5), 60)

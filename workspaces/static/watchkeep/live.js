@@ -2,7 +2,7 @@
 //   data-socket  where to listen
 //   data-topic   which events make the page read itself again
 //   data-poll    also read it every few seconds, for what no event tells: silence, and cron
-//   data-calm    how many seconds that is while the socket is open
+//   data-calm    how many seconds that is while the socket is open, as the last reading said
 //   data-version what the page shows outside these regions, so the server can say when that is old
 //   data-gap     the least milliseconds between two readings
 // The document is told of each reading (live:read), and of a reply being written (live:draft).
@@ -12,10 +12,11 @@ import { morph } from "./morph.js";
 const POLL_MS = 5000;
 const LEAST_GAP_MS = 700;
 const REST_PER_READING = 4; // times as long as it took, so that pages make way on a busy server
+const LONGEST_REST_MS = 15000;
 const NO_ACCESS = 4403;
 
 const { dataset } = document.querySelector("main");
-const { socket: address, topic, poll, calm, gap = LEAST_GAP_MS, version = "" } = dataset;
+const { socket: address, topic, poll, gap = LEAST_GAP_MS, version = "" } = dataset;
 const parse = (html) => new DOMParser().parseFromString(html, "text/html");
 const failing = new Set();
 
@@ -36,15 +37,16 @@ function showRow(html, run) {
 // Rows that arrive while the page is being read may be newer than it.
 const newerRows = new Map();
 
-async function readPage() {
+async function readPage(cause) {
   newerRows.clear();
   const response = await fetch(location.href, {
-    headers: { "X-Live-Refresh": "1", "X-Live-Version": version },
+    headers: { "X-Live-Refresh": cause, "X-Live-Version": version },
     signal: AbortSignal.timeout(15000),
   });
   if (response.redirected || [403, 404].includes(response.status)) return location.reload();
   if (!response.ok) throw new Error(`The server answered ${response.status}.`);
   const page = parse(await response.text());
+  dataset.calm = page.querySelector("main").dataset.calm;
   for (const region of document.querySelectorAll("[data-live]")) {
     const wanted = page.getElementById(region.id);
     if (wanted) morph(region, wanted);
@@ -56,21 +58,24 @@ async function readPage() {
 
 let isStale = false;
 let isReading = false;
+let isForSteps = true; // then the server leaves out what a step cannot change
 
-async function refresh() {
+async function refresh({ forStep = false } = {}) {
   isStale = true;
+  isForSteps &&= forStep;
   if (isReading) return;
   isReading = true;
   while (isStale && !document.hidden) {
-    isStale = false;
-    const began = performance.now();
-    await readPage().then(
+    const [cause, began] = [isForSteps ? "step" : "1", performance.now()];
+    [isStale, isForSteps] = [false, true];
+    await readPage(cause).then(
       () => showContact("page", true),
       () => showContact("page", false),
     );
     const failed = failing.has("page");
-    isStale ||= failed;
-    const rest = Math.min(failed ? POLL_MS : (performance.now() - began) * REST_PER_READING, POLL_MS);
+    if (failed) [isStale, isForSteps] = [true, false];
+    const took = performance.now() - began;
+    const rest = failed ? POLL_MS : Math.min(took * REST_PER_READING, LONGEST_REST_MS);
     await new Promise((resolve) => setTimeout(resolve, Math.max(gap, rest)));
   }
   isReading = false;
@@ -80,7 +85,7 @@ let polls = 0;
 
 function pollIfDue() {
   const isListening = address && failing.size === 0;
-  if (isListening && ++polls * POLL_MS < calm * 1000) return;
+  if (isListening && ++polls * POLL_MS < dataset.calm * 1000) return;
   polls = 0;
   refresh();
 }
@@ -91,7 +96,7 @@ function hear({ topics, run, html, draft }) {
     showRow(html, run);
     newerRows.set(run, html);
   }
-  if (topics.includes(topic)) refresh();
+  if (topics.includes(topic)) refresh({ forStep: Boolean(html) });
 }
 
 function listen(failures = 0) {
