@@ -41,10 +41,10 @@ class PooledHandler(ASGIHandler):
     async def handle(self, scope: Any, receive: Any, send: Any) -> None:
         lane = self.probes if scope["path"] in PROBES else self.requests
         is_reading = any(name == b"x-live-refresh" for name, _ in scope["headers"])
-        turn = self._turn_to_read() if is_reading else nullcontext()
         try:
             with await self.read_body(receive) as body:
                 size = body.seek(0, os.SEEK_END)
+                turn = self._turn_to_read(size=size) if is_reading else nullcontext()
                 async with turn, lane.place(size=size):
                     response = await self._on_a_thread(_with_length(scope, size), body)
             if response.streaming:
@@ -61,9 +61,9 @@ class PooledHandler(ASGIHandler):
             await turn_away(scope, send, code=refusal.code, message=refusal.message)
 
     @asynccontextmanager
-    async def _turn_to_read(self) -> AsyncIterator[None]:
+    async def _turn_to_read(self, *, size: int) -> AsyncIterator[None]:
         """Live pages read themselves one by one, or they would crowd out the reports they show."""
-        async with self.readings.place():
+        async with self.readings.place(size=size):
             await self.requests.lull(at_most=MAKE_WAY_SECONDS)
             yield
 
