@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from unittest.mock import patch
 
 import django
 
@@ -12,7 +13,7 @@ from tests.model import downloaded_model
 
 
 def measure(options: Options) -> Iterator[Figure]:
-    with new_installation() as server:
+    with new_installation() as server, patch.dict(os.environ):
         os.environ |= server.environment | {"DJANGO_SETTINGS_MODULE": "config.settings"}
         django.setup()
         with_model, without = (dict(_outcomes(by_meaning=each)) for each in (True, False))
