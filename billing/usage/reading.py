@@ -74,7 +74,7 @@ def all_of(steps: list[Step]) -> Spend:
 
 def group_rows(selection: Selection) -> QuerySet[Any, dict[str, Any]]:
     """The dearest first. Page them, and pass a page to `groups`."""
-    columns = [DIMENSIONS[name].column for name in _named_by(selection)]
+    columns = _columns(selection)
     are_many, sums = selection.by == "pull_request", _sums()
     if are_many:  # only what orders them is summed for all
         sums = {"all_unpriced_tokens": sums["all_unpriced_tokens"]}
@@ -96,11 +96,15 @@ def groups(selection: Selection, rows: Iterable[dict[str, Any]]) -> list[Group]:
 
 
 def _with_all_sums(selection: Selection, rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    columns = ("project__slug", "pull_request")
+    columns = _columns(selection)
     numbers, key_of = {row["pull_request"] for row in rows}, itemgetter(*columns)
     sums = selection.sums(by_pull_request=True).filter(pull_request__in=numbers)
     whole = {key_of(row): row for row in sums.values(*columns).annotate(**_sums())}
     return [whole[key] for key in map(key_of, rows) if key in whole]
+
+
+def _columns(selection: Selection) -> list[str]:
+    return [DIMENSIONS[name].column for name in _named_by(selection)]
 
 
 def _named_by(selection: Selection) -> list[str]:
