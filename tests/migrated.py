@@ -15,7 +15,8 @@ from urllib.parse import urlsplit
 import psycopg
 from django.core.files import locks
 
-CHECKOUT = Path(__file__).resolve().parents[1]
+from tests import CHECKOUT
+
 MIGRATED = CHECKOUT / ".tools" / "migrated"
 
 

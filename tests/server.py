@@ -21,7 +21,6 @@ import psycopg
 from tests.calls import Calls
 from tests.migrated import migrated_postgres, migrated_sqlite, new_database
 
-CHECKOUT = Path(__file__).resolve().parents[1]
 WATCHKEEP = Path(sys.executable).with_name("watchkeep")
 PASSWORD = "a long enough phrase"
 TEAM = """

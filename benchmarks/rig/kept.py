@@ -19,7 +19,8 @@ from benchmarks.figures import Options
 from benchmarks.rig.processes import family, wait_until_idle
 from benchmarks.rig.servers import new_installation
 from config.environment import SQLITE_FILE
-from tests.server import CHECKOUT, Installation
+from tests import CHECKOUT
+from tests.server import Installation
 
 BRIEF_SHARE = 50
 

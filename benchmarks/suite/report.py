@@ -19,8 +19,9 @@ from benchmarks.rig.pages import Person, signed_in
 from benchmarks.rig.processes import family, wait_until_idle
 from benchmarks.rig.servers import new_server
 from benchmarks.rig.timing import ms, timed
+from tests import CHECKOUT
 from tests.calls import Running
-from tests.server import CHECKOUT, Installation, RemoteApi
+from tests.server import Installation, RemoteApi
 from workspaces.limits import Limits
 
 MOST_TIMES_THE_FLOOR = 3

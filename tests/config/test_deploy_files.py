@@ -10,7 +10,7 @@ import yaml
 from django.core.management import get_commands, load_command_class
 from django.test import Client
 
-from tests.server import CHECKOUT
+from tests import CHECKOUT
 from workspaces.management.cron import CronCommand
 
 DEPLOY = CHECKOUT / "deploy"

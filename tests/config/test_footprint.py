@@ -1,7 +1,8 @@
 import subprocess
 import sys
 
-from tests.server import CHECKOUT, Installation
+from tests import CHECKOUT
+from tests.server import Installation
 
 WORKERS_IMPORTS = """
 import sys

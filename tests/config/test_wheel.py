@@ -2,7 +2,7 @@ import subprocess
 import sys
 import zipfile
 
-from tests.server import CHECKOUT
+from tests import CHECKOUT
 
 FOLDERS = ("agents", "billing", "config", "memory", "sessions", "templates", "workspaces")
 KINDS = (".css", ".html", ".js", ".py", ".svg", ".yaml")

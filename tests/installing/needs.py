@@ -1,7 +1,7 @@
 import os
 import shutil
 
-from tests.server import CHECKOUT
+from tests import CHECKOUT
 from tests.services import give_up
 
 PLACES = [os.environ.get("PATH", ""), "/usr/sbin", str(CHECKOUT / ".tools" / "bin")]

@@ -11,10 +11,11 @@ import httpx2
 import pytest
 from websockets.sync.client import connect
 
+from tests import CHECKOUT
 from tests.calls import WEB
 from tests.installing.forms import submit
 from tests.installing.needs import program
-from tests.server import CHECKOUT, PASSWORD, TEAM, RemoteApi, eventually, installation
+from tests.server import PASSWORD, TEAM, RemoteApi, eventually, installation
 
 METRICS_TOKEN = "sixteen-or-more-characters"
 CERTIFICATE = (

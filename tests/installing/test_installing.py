@@ -7,9 +7,10 @@ import sys
 
 import httpx2
 
+from tests import CHECKOUT
 from tests.installing.forms import submit
 from tests.installing.needs import program
-from tests.server import CHECKOUT, PASSWORD, TEAM, eventually, installation
+from tests.server import PASSWORD, TEAM, eventually, installation
 from tests.services import give_up
 
 LESSON = "The cart's tests need the fake clock."
