@@ -19,7 +19,7 @@ from django.core.signals import request_started
 from django.db import close_old_connections
 from django.http import HttpResponseBase
 
-from config.overload import WAITING, Lane, Overloaded, turn_away
+from config.overload import PAGES_WAITING, WAITING, Lane, Overloaded, turn_away
 
 PROBES = ("/healthz", "/metrics")  # a busy server is not a dead one, and is worth measuring
 PROBES_AT_ONCE = 2
@@ -31,10 +31,11 @@ class PooledHandler(ASGIHandler):
     def __init__(self) -> None:
         self.load_middleware(is_async=False)
         self.requests = Lane(places=settings.REQUEST_THREADS)
-        WAITING.set_function(lambda: len(self.requests.waiting))
         self.probes = Lane(places=PROBES_AT_ONCE)
         self.readings = Lane(places=1, most_waiting=settings.MOST_SOCKETS, is_patient=True)
         self.downloads = Lane(places=DOWNLOADS_AT_ONCE, most_waiting=DOWNLOADS_AT_ONCE)
+        WAITING.set_function(lambda: len(self.requests.waiting))
+        PAGES_WAITING.set_function(lambda: len(self.readings.waiting))
         threads = ThreadPoolExecutor(settings.REQUEST_THREADS + PROBES_AT_ONCE, "request")
         self._on_a_thread = sync_to_async(self._respond, thread_sensitive=False, executor=threads)
 

@@ -18,6 +18,7 @@ LONGEST_WAIT_SECONDS = 10
 RETRY_SECONDS = 2
 
 WAITING = Gauge("watchkeep_requests_waiting", "Requests in line for a thread.")
+PAGES_WAITING = Gauge("watchkeep_live_pages_waiting", "Live pages in line to read themselves.")
 REFUSED = Counter("watchkeep_requests_refused", "Requests and connections that were turned away.")
 
 

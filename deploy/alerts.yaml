@@ -43,6 +43,12 @@ groups:
         annotations:
           summary: Agents' reports take over 250 ms, so their tool calls wait.
 
+      - alert: WatchkeepLivePagesLag
+        expr: watchkeep_live_pages_waiting > 10
+        for: 10m
+        annotations:
+          summary: "{{ $labels.instance }} is too busy to keep its live pages up to date."
+
       - alert: WatchkeepRunsWait
         expr: max(watchkeep_runs_queued_oldest_seconds) > 1800
         annotations:
