@@ -1,11 +1,15 @@
 """Which alerts a person sees."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import timedelta
 
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from billing.models.budgets import AlertQuerySet
+from agents.models import Run
+from billing.budgets import wording
+from billing.models.budgets import Alert, AlertQuerySet
 from sessions.models import Session
 from workspaces.actor import Actor
 from workspaces.models import Workspace
@@ -22,3 +26,27 @@ def alerts_for(actor: Actor, workspace: Workspace) -> AlertQuerySet:
 def open_alerts(actor: Actor, workspace: Workspace) -> AlertQuerySet:
     recent = alerts_for(actor, workspace).filter(created_at__gt=timezone.now() - OPEN_FOR)
     return recent.exclude(dismissed_by=actor.user)
+
+
+@dataclass(frozen=True)
+class AlertRow:
+    alert: Alert
+    headline: str
+    detail: str
+    run: Run | None
+    is_open: bool
+
+
+def alert_rows(actor: Actor, workspace: Workspace, alerts: Sequence[Alert]) -> list[AlertRow]:
+    runs = Run.objects.select_related("user").in_bulk([alert.run_id for alert in alerts])
+    still_open = set(open_alerts(actor, workspace).values_list("pk", flat=True))
+    return [
+        AlertRow(
+            alert=alert,
+            headline=wording.headline(alert, place=(alert.project or workspace).name),
+            detail=wording.detail(alert),
+            run=runs.get(alert.run_id),
+            is_open=alert.pk in still_open,
+        )
+        for alert in alerts
+    ]

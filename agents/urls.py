@@ -31,7 +31,6 @@ urlpatterns = [
     path("p/<str:workspace>/<str:project>/data/", data.project_data, name="project-data"),
     path("p/<str:workspace>/<str:project>/delete/", data.delete_project, name="delete-project"),
     path("w/<str:workspace>/fleet/", lists.fleet, name="fleet"),
-    path("w/<str:workspace>/needs-you/", lists.needs_you, name="needs-you"),
     path("w/<str:workspace>/alerts/", alerts.alert_list, name="alerts"),
     path("w/<str:workspace>/alerts/<int:alert>/dismiss/", alerts.dismiss, name="dismiss-alert"),
     path("p/<str:workspace>/<str:project>/", lists.at_work, name="at-work"),
@@ -50,6 +49,7 @@ urlpatterns = [
     path("", include("agents.chat.pages.urls")),
     path("", include("agents.export.views")),
     path("", include("agents.github.views")),
+    path("", include("agents.overview.urls")),
     path("", include("agents.setup.views")),
     path("", include("agents.workflows.pages.urls")),
 ]

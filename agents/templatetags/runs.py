@@ -3,31 +3,21 @@ from decimal import Decimal
 from django import template
 
 from agents import access
-from agents.alerts import open_alerts
 from agents.models import Run
-from agents.work.access import ready_to_merge
+from agents.overview.waiting import Counts, Waiting
 from agents.work.panel import cause_of_hold
 from billing.budgets.standing import run_budget
-from memory.access import awaiting_review
-from memory.decisions.access import awaiting_decision
-from memory.notes.access import awaiting_review as changes_awaiting_review
 from workspaces.actor import Actor
 from workspaces.models import Project, Workspace
 
 register = template.Library()
 
 
-@register.simple_tag
-def attention(actor: Actor, workspace: Workspace) -> dict[str, int]:
-    """The counts in the top bar: what waits for this person."""
-    changes = changes_awaiting_review(actor, workspace).count()
-    return {
-        "stopped": access.needing_you(actor, workspace).values("session").distinct().count(),
-        "alerts": open_alerts(actor, workspace).count() if actor.is_member(workspace.pk) else 0,
-        "ready": ready_to_merge(actor, workspace).count(),
-        "candidates": awaiting_review(actor, workspace).count() + changes,
-        "decisions": awaiting_decision(actor, workspace).count(),
-    }
+@register.simple_tag(takes_context=True)
+def waiting_counts(context: template.Context, workspace: Workspace) -> Counts:
+    """For the top bar. Needs you has them already."""
+    waiting: Waiting | None = context.get("all_waiting")
+    return (waiting or Waiting(context["request"].actor, workspace)).counts
 
 
 @register.simple_tag

@@ -6,9 +6,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from agents.actions.budgeting import dismiss_alerts
-from agents.alerts import alerts_for, open_alerts
-from agents.models import Run
-from billing.budgets import wording
+from agents.alerts import alert_rows, alerts_for, open_alerts
 from workspaces.access import get_workspace
 from workspaces.paging import page_of
 from workspaces.roles import WorkspaceRole
@@ -19,19 +17,12 @@ from workspaces.web.request import Request, back
 def alert_list(request: Request, workspace: str) -> HttpResponse:
     found = get_workspace(request.actor, workspace, needs=WorkspaceRole.MEMBER)
     page = page_of(alerts_for(request.actor, found).select_related("project"), request.GET)
-    runs = Run.objects.select_related("user").in_bulk([alert.run_id for alert in page.rows])
-    still_open = set(open_alerts(request.actor, found).values_list("pk", flat=True))
-    rows = [
-        {
-            "alert": alert,
-            "headline": wording.headline(alert, place=(alert.project or found).name),
-            "detail": wording.detail(alert),
-            "run": runs.get(alert.run_id),
-            "is_open": alert.pk in still_open,
-        }
-        for alert in page.rows
-    ]
-    context = {"workspace": found, "page": page, "rows": rows, "open_count": len(still_open)}
+    context = {
+        "workspace": found,
+        "page": page,
+        "rows": alert_rows(request.actor, found, page.rows),
+        "open_count": open_alerts(request.actor, found).count(),
+    }
     return render(request, "agents/alerts.html", context)
 
 

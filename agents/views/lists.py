@@ -10,7 +10,6 @@ from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
-from agents.access import needing_you
 from agents.filters import RunFilter
 from agents.models import Run
 from agents.models.runs import RunQuerySet
@@ -53,15 +52,6 @@ def fleet(request: Request, workspace: str) -> HttpResponse:
     }
     listing = _listing(request, runs, across=found)
     return render(request, "agents/fleet.html", listing | context)
-
-
-@require_safe
-def needs_you(request: Request, workspace: str) -> HttpResponse:
-    found = get_workspace(request.actor, workspace)
-    # Found apart, or PostgreSQL would make the list's joins for every run that was ever stopped.
-    ids = list(needing_you(request.actor, found).values_list("pk", flat=True))
-    context = _listing(request, Run.objects.filter(pk__in=ids))
-    return render(request, "agents/needs_you.html", context | {"workspace": found})
 
 
 def _listing(

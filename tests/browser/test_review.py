@@ -62,3 +62,27 @@ def test_withdrawing_reaches_a_run_under_way(page, server):
     expect(page.get_by_text("Correction: queued")).to_be_visible()
     (correction,) = run.report()["messages"]
     assert correction["text"].endswith("It said: Migrations can be skipped\nWhy: They cannot")
+
+
+def test_keys_search_go_to_sections_and_give_no_verdict_on_the_way(page, server):
+    memory = server.laptop.remember("Coupons never stack")
+    page.goto("/p/acme/web/memory/review/")
+    press, keys = page.keyboard.press, page.get_by_role("dialog", name="Keys")
+
+    for key in "jx?d":
+        press(key)
+    expect(keys).to_contain_text("g d Decisions")
+    expect(keys).to_contain_text("y keep")
+    for key in ("Escape", "g", "d"):
+        press(key)
+    page.wait_for_url("**/decisions/")
+    assert server.dev.get(f"/memories/{memory['id']}")["status"] == "candidate"
+
+    page.keyboard.type("/stacking coupons\n")
+    expect(page.get_by_role("link", name="Coupons never stack")).to_be_visible()
+
+    page.get_by_role("button", name="Keys").click()
+    keys.get_by_label("Turn off").check()
+    for key in ("Escape", "?"):
+        press(key)
+    expect(keys).to_be_hidden()

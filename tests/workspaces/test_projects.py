@@ -15,7 +15,7 @@ def create(person, slug, remote=""):
 def test_a_workspace_is_made_from_the_page_with_its_maker_as_admin(cast):
     response = cast.admin.pages.post("/new-workspace/", {"name": "Labs", "slug": "labs"})
 
-    assert response.url == "/w/labs/new-project/"
+    assert response.url == "/w/labs/"
     labs = Workspace.objects.get(slug="labs")
     assert (labs.base_role, labs.memberships.get().user) == (ProjectRole.WRITE, cast.admin.user)
 

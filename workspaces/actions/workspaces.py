@@ -35,6 +35,7 @@ def create_workspace(
         name=name or slug,
         memory_policy=memory_policy or MemoryPolicy.CORROBORATED,
         is_sample=is_sample,
+        shows_first_steps=not actor.is_system,
     )
     save_valid(workspace)
     if actor.user:
@@ -53,6 +54,7 @@ def update_workspace(
     memory_policy: str | None = None,
     memory_on: bool | None = None,
     captures_off: list[str] | None = None,
+    shows_first_steps: bool | None = None,
 ) -> None:
     require_workspace_admin(actor, workspace)
     if changed := apply_changes(
@@ -62,6 +64,7 @@ def update_workspace(
         memory_policy=memory_policy,
         memory_on=memory_on,
         captures_off=captures_off and sorted(set(captures_off)),
+        shows_first_steps=shows_first_steps,
     ):
         journal.record(
             actor, "workspace.updated", workspace, workspace_id=workspace.pk, changed=changed

@@ -57,6 +57,7 @@ class Workspace(models.Model):
     memory_on = models.BooleanField(default=True)  # off: nothing is given, and nothing captured
     captures_off = models.JSONField(default=list, blank=True)  # origins of memory
     is_sample = models.BooleanField(default=False)
+    shows_first_steps = models.BooleanField(default=False)  # to its admins, until one hides them
     created_at = models.DateTimeField(auto_now_add=True)
 
     objects = WorkspaceQuerySet.as_manager()

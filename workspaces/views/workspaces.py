@@ -27,8 +27,11 @@ def home(request: Request) -> HttpResponse:
 @login_not_required
 @require_safe
 def workspace_home(request: Request, workspace: str) -> HttpResponse:
-    """Members start at the fleet, and everyone else at the first project that they can read."""
+    """Admins start at the first steps while those show, members at the fleet, and everyone else
+    at the first project that they can read."""
     found = access.get_workspace(request.actor, workspace)
+    if found.shows_first_steps and request.actor.has_workspace_role(found.pk, WorkspaceRole.ADMIN):
+        return redirect("first-steps", found.slug)
     if request.actor.is_member(found.pk):
         return redirect("fleet", found.slug)
     projects = found.projects.visible_to(request.actor)
@@ -42,7 +45,7 @@ def new_workspace(request: Request) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             created = actions.create_workspace(actor=request.actor, **form.cleaned_data)
-            return redirect("new-project", created.slug)
+            return redirect(created)
     return render(request, "workspaces/new_workspace.html", {"form": form})
 
 

@@ -74,6 +74,8 @@ PAGES = [
     page("POST", "/connect/{code}/", SIGNED_IN, deny=""),
     page("GET", "/w/{workspace}/fleet/", MEMBERSHIP),
     page("GET", "/w/{workspace}/needs-you/", SIGNED_IN),
+    page("GET", "/w/{workspace}/first-steps/", WORKSPACE_ADMIN),
+    page("POST", "/w/{workspace}/first-steps/hide/", WORKSPACE_ADMIN),
     page("GET", "/w/{workspace}/machines/", MEMBERSHIP),
     page("POST", "/w/{workspace}/machines/{machine}/revoke/", WORKSPACE_ADMIN),  # a colleague's
     page("GET", "/p/{project}/", SEE),

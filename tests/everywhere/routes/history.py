@@ -45,6 +45,7 @@ PAGES = [
     page("GET", "/w/{workspace}/history/", SIGNED_IN),
     page("GET", "/w/{workspace}/history/?member=member", MANAGER),
     page("GET", f"/w/{{workspace}}/search/?q={WORD}", SIGNED_IN),
+    page("GET", f"/w/{{workspace}}/search/all/?q={WORD}", SEE),
     page("GET", f"/w/{{workspace}}/search/?q={WORD}&person=acme-colleague", MANAGER),
     page("GET", f"/p/{{project}}/sessions/search/?q={WORD}", SEE),
     page("GET", f"/p/{{project}}/sessions/lookup/?q={FILE}", SEE),

@@ -1,0 +1,3 @@
+from tests.agents.work.conftest import team
+
+__all__ = ["team"]
