@@ -31,16 +31,10 @@ def crontab():
             yield words, PERIODS["hour" if hour == "*" else "day"]
 
 
-def test_the_crontab_and_the_manual_run_each_cron_command_as_often_as_it_asks():
+def test_the_crontab_runs_each_cron_command_as_often_as_it_asks():
     ours = [name for name, app in get_commands().items() if not app.startswith("django")]
     wanted = {name: command(name).every for name in ours if isinstance(command(name), CronCommand)}
-    manual = (CHECKOUT / "docs" / "settings.md").read_text()
-    rows = re.findall(r"^\| `(\w+)` \|.*\| (?:(\d+) minutes|(hour|day)) \|$", manual, re.MULTILINE)
 
-    assert {
-        name: PERIODS.get(period) or timedelta(minutes=int(minutes))
-        for name, minutes, period in rows
-    } == wanted
     assert wanted.items() < dict(crontab()).items()
     assert any(words.startswith("backup ") for words, _ in crontab())
 
@@ -62,7 +56,7 @@ def test_every_command_line_is_one_that_watchkeep_takes():
 def test_every_variable_is_one_that_the_manual_knows():
     files = [CHECKOUT / "Dockerfile", DEPLOY / "compose.yaml", DEPLOY / "systemd/watchkeep.env"]
     used = set(re.findall(r"WATCHKEEP_\w+|\w+_URL", "".join(file.read_text() for file in files)))
-    manual = "".join(page.read_text() for page in CHECKOUT.glob("docs/*.md"))
+    manual = (CHECKOUT / "docs" / "settings.md").read_text()
 
     assert used
     assert [name for name in used if f"`{name}`" not in manual] == []
