@@ -4,6 +4,7 @@ It uses http.client, because the larger clients log addresses, which may be secr
 read but not the whole call.
 """
 
+import json
 import re
 import socket
 import ssl
@@ -14,6 +15,7 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from http.client import HTTPConnection, HTTPException
 from ipaddress import ip_address
+from typing import Any
 from urllib.parse import urlsplit
 
 from django.conf import settings
@@ -40,6 +42,13 @@ class Reply:
     headers: Mapping[str, str]  # by names in lower case
     body: bytes
     is_cut: bool  # the body went on past the limit
+
+    def json(self) -> Any:
+        """None where the body is not JSON."""
+        try:
+            return json.loads(self.body)
+        except (ValueError, RecursionError):
+            return None
 
 
 def parse_url(url: str) -> Target:

@@ -1,82 +1,40 @@
 """A project's connection to GitHub, and the webhook that GitHub calls."""
 
-from typing import Any
-
 from django.urls import path
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from agents.github.connecting import connect, disconnect, get_connection, queue_sync, renew_secret
+from agents.github.connecting import (
+    administered,
+    connect,
+    disconnect,
+    get_connection,
+    queue_sync,
+    renew_secret,
+)
+from agents.github.incoming.receiving import receive
 from agents.github.linking import link_account, unlink_account
-from agents.github.receiving import receive
-from agents.models import GitHubAccount, GitHubConnection
-from workspaces.access import get_project, one, require_workspace_admin
+from agents.github.serializers import (
+    GitHubAccountSerializer,
+    GitHubConnectedSerializer,
+    GitHubConnectionSerializer,
+    GitHubReceiptSerializer,
+    GitHubSecretSerializer,
+    NewGitHubAccountSerializer,
+    NewGitHubConnectionSerializer,
+)
+from agents.models import GitHubConnection
+from workspaces.access import one
 from workspaces.api.endpoint import Endpoint
-from workspaces.api.fields import Body, Name, Text
-from workspaces.models import Project
-
-ONLY_LOCALLY = "Default: from the remote. Needs WATCHKEEP_ALLOW_LOCAL_REMOTES."
-
-
-class NewGitHubConnectionSerializer(Body):
-    token = Text(write_only=True)
-    api_url = Text(required=False, allow_blank=True, help_text=ONLY_LOCALLY)
-    repository = Text(required=False, allow_blank=True, help_text=ONLY_LOCALLY)
-
-
-class GitHubConnectionSerializer(serializers.ModelSerializer[GitHubConnection]):
-    is_current = serializers.BooleanField(help_text="False once the project's remote has changed.")
-    webhook_url = serializers.URLField()
-
-    class Meta:
-        model = GitHubConnection
-        fields = [
-            *("repository", "api_url", "account_login", "is_current", "webhook_url", "synced_at"),
-            *("last_delivery_at", "last_event", "last_error_at", "last_error"),
-        ]
-
-
-class GitHubSecretSerializer(serializers.Serializer[Any]):
-    webhook_secret = serializers.CharField(allow_null=True, help_text="Only when it is new.")
-
-
-class GitHubConnectedSerializer(GitHubConnectionSerializer, GitHubSecretSerializer):
-    class Meta(GitHubConnectionSerializer.Meta):
-        fields = [*GitHubConnectionSerializer.Meta.fields, "webhook_secret"]
-
-
-class NewGitHubAccountSerializer(Body):
-    login = Name()
-    user = Name(help_text="The person's username in Watchkeep.")
-
-
-class GitHubAccountSerializer(serializers.ModelSerializer[GitHubAccount]):
-    user = serializers.CharField()
-
-    class Meta:
-        model = GitHubAccount
-        fields = ["id", "github_id", "login", "user"]
-
-
-class GitHubReceiptSerializer(serializers.Serializer[Any]):
-    result = serializers.CharField(help_text="queued, repeated or ignored")
-
-
-class AdminEndpoint(Endpoint):
-    def administered(self, workspace: str, project: str) -> Project:
-        found = get_project(self.actor, workspace, project)
-        require_workspace_admin(self.actor, found.workspace)
-        return found
 
 
 @extend_schema(tags=["GitHub"])
-class Connection(AdminEndpoint):
+class Connection(Endpoint):
     @extend_schema(summary="Read a project's connection", responses=GitHubConnectionSerializer)
     def get(self, request: Request, **names: str) -> Response:
-        connection = get_connection(self.actor, self.administered(**names))
+        connection = get_connection(self.actor, administered(self.actor, **names))
         return Response(GitHubConnectionSerializer(connection).data)
 
     @extend_schema(
@@ -85,37 +43,38 @@ class Connection(AdminEndpoint):
         responses=GitHubConnectedSerializer,
     )
     def put(self, request: Request, **names: str) -> Response:
-        project, body = self.administered(**names), self.read(NewGitHubConnectionSerializer)
+        project = administered(self.actor, **names)
+        body = self.read(NewGitHubConnectionSerializer)
         connection, secret = connect(actor=self.actor, project=project, **body)
         return Response({**GitHubConnectionSerializer(connection).data, "webhook_secret": secret})
 
     @extend_schema(summary="Disconnect a project", responses={204: None})
     def delete(self, request: Request, **names: str) -> Response:
-        disconnect(actor=self.actor, project=self.administered(**names))
+        disconnect(actor=self.actor, project=administered(self.actor, **names))
         return Response(status=204)
 
 
 @extend_schema(tags=["GitHub"], request=None)
-class WebhookSecret(AdminEndpoint):
+class WebhookSecret(Endpoint):
     @extend_schema(summary="Replace the webhook's secret", responses=GitHubSecretSerializer)
     def post(self, request: Request, **names: str) -> Response:
-        secret = renew_secret(actor=self.actor, project=self.administered(**names))
+        secret = renew_secret(actor=self.actor, project=administered(self.actor, **names))
         return Response({"webhook_secret": secret})
 
 
 @extend_schema(tags=["GitHub"], request=None)
-class Sync(AdminEndpoint):
+class Sync(Endpoint):
     @extend_schema(summary="Catch up with GitHub, in the background", responses={202: None})
     def post(self, request: Request, **names: str) -> Response:
-        queue_sync(actor=self.actor, project=self.administered(**names))
+        queue_sync(actor=self.actor, project=administered(self.actor, **names))
         return Response(status=202)
 
 
 @extend_schema(tags=["GitHub"])
-class Accounts(AdminEndpoint):
+class Accounts(Endpoint):
     @extend_schema(summary="List linked accounts", responses=GitHubAccountSerializer(many=True))
     def get(self, request: Request, **names: str) -> Response:
-        links = get_connection(self.actor, self.administered(**names)).accounts()
+        links = get_connection(self.actor, administered(self.actor, **names)).accounts()
         return self.listing(links, lambda page: GitHubAccountSerializer(page, many=True).data)
 
     @extend_schema(
@@ -124,16 +83,17 @@ class Accounts(AdminEndpoint):
         responses={201: GitHubAccountSerializer},
     )
     def post(self, request: Request, **names: str) -> Response:
-        project, body = self.administered(**names), self.read(NewGitHubAccountSerializer)
+        project = administered(self.actor, **names)
+        body = self.read(NewGitHubAccountSerializer)
         link = link_account(actor=self.actor, project=project, **body)
         return Response(GitHubAccountSerializer(link).data, status=201)
 
 
 @extend_schema(tags=["GitHub"])
-class OneAccount(AdminEndpoint):
+class OneAccount(Endpoint):
     @extend_schema(summary="Unlink a GitHub account", responses={204: None})
     def delete(self, request: Request, account: int, **names: str) -> Response:
-        unlink_account(actor=self.actor, project=self.administered(**names), account=account)
+        unlink_account(actor=self.actor, project=administered(self.actor, **names), account=account)
         return Response(status=204)
 
 

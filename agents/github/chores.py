@@ -9,13 +9,13 @@ from typing import NamedTuple
 from django.conf import settings
 from django.utils import timezone
 
-from agents.github.client import Client
-from agents.github.errors import GitHubError, RateLimited
-from agents.github.events import EVENTS
-from agents.github.panel_comment import bring_up_to_date
+from agents.github.commenting.panel import bring_up_to_date
+from agents.github.incoming.events import EVENTS
+from agents.github.incoming.pulls import take_pull
+from agents.github.incoming.syncing import sync
 from agents.github.pulls import close
-from agents.github.states import take_pull
-from agents.github.syncing import sync
+from agents.github.rest.client import Client
+from agents.github.rest.errors import GitHubError, RateLimited
 from agents.models import GitHubConnection, GitHubDelivery, GitHubPull
 from workspaces.errors import Refusal
 

@@ -6,20 +6,26 @@ import secrets
 from django.db import transaction
 from django.utils import timezone
 
-from agents.github import shapes
-from agents.github.client import Client, read
-from agents.github.errors import GitHubError
-from agents.github.events import REMEMBERED_FOR
+from agents.github.incoming.events import REMEMBERED_FOR
 from agents.github.places import place_of
+from agents.github.rest import shapes
+from agents.github.rest.client import Client, read
+from agents.github.rest.errors import GitHubError
 from agents.github.waking import wake
 from agents.models import GitHubConnection
 from workspaces import journal
-from workspaces.access import require_workspace_admin
+from workspaces.access import get_project, require_workspace_admin
 from workspaces.actor import Actor
 from workspaces.encryption import Secret, Unreadable
-from workspaces.errors import Invalid, NotFound
+from workspaces.errors import Conflict, Invalid, NotFound
 from workspaces.locks import lock
 from workspaces.models import Project
+
+
+def administered(actor: Actor, *, workspace: str, project: str) -> Project:
+    found = get_project(actor, workspace, project)
+    require_workspace_admin(actor, found.workspace)
+    return found
 
 
 def find_connection(actor: Actor, project: Project) -> GitHubConnection | None:
@@ -31,6 +37,11 @@ def get_connection(actor: Actor, project: Project) -> GitHubConnection:
     if connection := find_connection(actor, project):
         return connection
     raise NotFound("This project is not connected to GitHub.", code="not_connected")
+
+
+def require_current(connection: GitHubConnection) -> None:
+    if not connection.is_current:
+        raise Conflict("The project's remote has changed. Connect it to GitHub again.")
 
 
 def connect(
@@ -61,7 +72,7 @@ def connect(
         connection.pulls.exclude(close_due_at=None).update(close_due_at=timezone.now())
         connection.pulls.exclude(comment_due_at=None).update(comment_due_at=timezone.now())
         journal.record(actor, "github.connected", project, workspace_id=project.workspace_id)
-        sync_soon(connection)
+        _sync_soon(connection)
     return connection, secret
 
 
@@ -87,10 +98,10 @@ def queue_sync(*, actor: Actor, project: Project) -> None:
     connection = get_connection(actor, project)
     handled = connection.deliveries.filter(due_at=None)
     handled.filter(received_at__lt=timezone.now() - REMEMBERED_FOR).delete()
-    sync_soon(connection)
+    _sync_soon(connection)
 
 
-def sync_soon(connection: GitHubConnection) -> None:
+def _sync_soon(connection: GitHubConnection) -> None:
     connection.note(sync_due_at=timezone.now())
     wake(connection.pk)
 

@@ -4,10 +4,10 @@ import re
 
 from django.db import transaction
 
-from agents.github import shapes
-from agents.github.client import Client
-from agents.github.connecting import get_connection
-from agents.github.errors import GitHubError
+from agents.github.connecting import get_connection, require_current
+from agents.github.rest import shapes
+from agents.github.rest.client import Client
+from agents.github.rest.errors import GitHubError
 from agents.models import GitHubAccount
 from workspaces import journal
 from workspaces.access import one
@@ -19,8 +19,7 @@ from workspaces.models import Project
 
 def link_account(*, actor: Actor, project: Project, login: str, user: str) -> GitHubAccount:
     connection = get_connection(actor, project)
-    if not connection.is_current:
-        raise Conflict("The project's remote has changed. Connect it to GitHub again.")
+    require_current(connection)
     if (person := project.people().filter(username__iexact=user).first()) is None:
         raise Invalid("Nobody of that name has a role on this project.", field="user")
     account = _account_named(Client(connection), login.strip().removeprefix("@"))

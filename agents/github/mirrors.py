@@ -2,7 +2,7 @@
 
 from django.db.models import Max
 
-from agents.github import shapes
+from agents.github.rest import shapes
 from agents.models import GitHubConnection, GitHubPull, Pipeline
 from sessions.costs import refile_usage
 from sessions.models import PullRequest

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from django.conf import settings
 
-from agents.github.shapes import FULL_NAME
+from agents.github.rest.shapes import FULL_NAME
 from memory.repository.addresses import Remote, parse_remote
 from memory.repository.reading.git import GitError
 from workspaces.addresses import HOW_TO_ALLOW, Unreachable

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from django.db import transaction
 from django.utils import timezone
 
-from agents.github import shapes
-from agents.github.client import WHERE, Client, token_in
-from agents.github.errors import GitHubError
 from agents.github.mirrors import make_way, mirror_of
+from agents.github.rest import shapes
+from agents.github.rest.client import Client, token_in
+from agents.github.rest.errors import WHERE, GitHubError
 from agents.github.waking import wake
 from agents.models import GitHubConnection, GitHubIssue, GitHubPull
 from sessions.models import PullRequest, Task

@@ -10,7 +10,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from agents.github.chores import LeaseLost, next_chore
-from agents.github.client import Client
+from agents.github.rest.client import Client
 from agents.github.waking import wake
 from agents.models import GitHubConnection
 from agents.models.github import ConnectionQuerySet

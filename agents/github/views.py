@@ -16,7 +16,6 @@ from django.views.decorators.http import require_POST
 from agents.github import connecting, linking
 from agents.github.places import Place, place_of
 from agents.models import GitHubConnection
-from workspaces.access import get_project, require_workspace_admin
 from workspaces.errors import Refusal
 from workspaces.models import Project
 from workspaces.web.forms import posted, refusals_on
@@ -58,7 +57,7 @@ class LinkForm(forms.Form):
 @never_cache
 @sensitive_post_parameters("token")
 def connection_page(request: Request, **names: str) -> HttpResponse:
-    project = _administered(request, **names)
+    project = connecting.administered(request.actor, **names)
     form = TokenForm(posted(request), connection=connecting.find_connection(request.actor, project))
     if form.is_valid():
         with refusals_on(form):
@@ -74,28 +73,28 @@ def connection_page(request: Request, **names: str) -> HttpResponse:
 @never_cache
 @require_POST
 def renew_secret(request: Request, **names: str) -> HttpResponse:
-    project = _administered(request, **names)
+    project = connecting.administered(request.actor, **names)
     secret = connecting.renew_secret(actor=request.actor, project=project)
     return _page(request, project, secret=secret)
 
 
 @require_POST
 def sync(request: Request, **names: str) -> HttpResponse:
-    project = _administered(request, **names)
+    project = connecting.administered(request.actor, **names)
     connecting.queue_sync(actor=request.actor, project=project)
     return _back(request, project, "Catching up with GitHub.")
 
 
 @require_POST
 def disconnect(request: Request, **names: str) -> HttpResponse:
-    project = _administered(request, **names)
+    project = connecting.administered(request.actor, **names)
     connecting.disconnect(actor=request.actor, project=project)
     return _back(request, project, "Disconnected. Delete the webhook and the token on GitHub too.")
 
 
 @require_POST
 def link(request: Request, **names: str) -> HttpResponse:
-    project = _administered(request, **names)
+    project = connecting.administered(request.actor, **names)
     form = LinkForm(posted(request), project=project)
     if form.is_valid():
         with refusals_on(form):
@@ -106,15 +105,9 @@ def link(request: Request, **names: str) -> HttpResponse:
 
 @require_POST
 def unlink(request: Request, account: int, **names: str) -> HttpResponse:
-    project = _administered(request, **names)
+    project = connecting.administered(request.actor, **names)
     linking.unlink_account(actor=request.actor, project=project, account=account)
     return _back(request, project, "Unlinked the account.")
-
-
-def _administered(request: Request, *, workspace: str, project: str) -> Project:
-    found = get_project(request.actor, workspace, project)
-    require_workspace_admin(request.actor, found.workspace)
-    return found
 
 
 def _page(request: Request, project: Project, **shown: Any) -> HttpResponse:

@@ -1,6 +1,5 @@
 """Asks a provider's documented endpoint how much credit a key has left."""
 
-import json
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -41,7 +40,7 @@ def balances(*, provider: str, secret: str) -> list[Balance]:
         return _moonshot(secret, provider=provider)
     except outbound.Unreachable as error:
         raise NoAnswer(str(error)) from None
-    except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError):
+    except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError):
         name = Provider(provider).label
         raise NoAnswer(f"{name} answered, but not as its documentation says.") from None
 
@@ -80,7 +79,7 @@ def _get(path: str, *, provider: str, secret: str) -> Any:
     if reply.status != 200:
         meaning = _MEANINGS.get(reply.status, "did not give the credit")
         raise NoAnswer(f"{Provider(provider).label} {meaning} (HTTP {reply.status}).")
-    return json.loads(reply.body)
+    return reply.json()
 
 
 def _amount(value: object) -> float:

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 from unittest.mock import patch
 from urllib.parse import urlsplit
 
-from agents.github import client
+from agents.github.rest import client
 from tests.github import PERMISSIONS, REPOSITORY_ID, account
 from workspaces.outbound import Reply, Unreachable
 

@@ -5,8 +5,8 @@ from django.db import transaction
 from django.utils import timezone
 from huey.contrib.djhuey import HUEY
 
+from agents.github.commenting.markers import marker
 from agents.github.comments import refresh_soon
-from agents.github.writing import marker
 from sessions.models import PullRequest, Session
 from tests.jobs import found_again
 

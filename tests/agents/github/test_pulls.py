@@ -5,12 +5,12 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from agents.github import pacing
 from agents.github.pulls import (
     GitHubError,
     merge_pull_request,
     open_pull_request,
 )
+from agents.github.rest import pacing
 from agents.managed import verdicts
 from agents.models import Pipeline
 from tests.calls import WEB

@@ -1,6 +1,9 @@
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from workspaces.errors import Conflict
+
+RETRY_AFTER = timedelta(minutes=1)
+WHERE = "in the project's settings, under GitHub"
 
 
 class GitHubError(Conflict):
@@ -27,3 +30,7 @@ class RateLimited(GitHubError):
             f"GitHub's rate limit for this token is reached. Try again after {until:%H:%M:%S} UTC.",
             retry_at=until,
         )
+
+
+class TooMany(GitHubError):
+    """A list went on past the pages that are read."""

@@ -9,14 +9,14 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from agents.github import shapes
-from agents.github.client import Client, TooMany
 from agents.github.comments import refresh_soon
-from agents.github.errors import GitHubError
-from agents.github.events import read_repository_soon
-from agents.github.issues import key_of, take_issue
-from agents.github.reviews import hear_of_review
-from agents.github.states import look_at_pull, take_pull
+from agents.github.incoming.issues import key_of, take_issue
+from agents.github.incoming.pulls import look_at_pull, take_pull
+from agents.github.incoming.pushes import read_repository_soon
+from agents.github.incoming.reviews import hear_of_review
+from agents.github.rest import shapes
+from agents.github.rest.client import Client
+from agents.github.rest.errors import GitHubError, TooMany
 from agents.models import GitHubConnection
 from memory.models import Repository
 from sessions.models import PullRequest

@@ -2,12 +2,12 @@
 
 import re
 
-from agents.github import shapes
-from agents.github.client import Client
-from agents.github.issues import hear_of_issue, key_of
-from agents.github.people import can_write, person_behind
-from agents.github.states import look_at_pull
-from agents.github.writing import find_marked, marker
+from agents.github.commenting.answers import answer, public_reason
+from agents.github.incoming.issues import hear_of_issue, key_of
+from agents.github.incoming.people import can_write, person_behind
+from agents.github.incoming.pulls import look_at_pull
+from agents.github.rest import shapes
+from agents.github.rest.client import Client
 from agents.managed.starting import start_managed_run
 from sessions.models import RunKind
 from workspaces.actor import Actor
@@ -26,14 +26,6 @@ NOT_ALLOWED = (
     "Watchkeep starts work only for people with write access, whose GitHub account an admin has "
     "linked to someone who may write to the project there."
 )
-# A refusal's own message may name budgets, agents or the server, and the repository may be public.
-REASONS = {
-    "under_way": "That work is already under way.",
-    "finished": "The pull request is no longer open.",
-    "no_branch": "Its branch is a fork's, or the default one.",
-    "unknown_agent": "There is no agent of that name.",
-    "no_agent": "Name the agent, after the command.",
-}
 
 
 def hear_of_command(github: Client, issue: shapes.Issue, comment: shapes.Comment) -> None:
@@ -46,16 +38,6 @@ def hear_of_command(github: Client, issue: shapes.Issue, comment: shapes.Comment
         answer(github, number=issue.number, to=f"account {author.id}", text=NOT_ALLOWED)
     elif problem := _start(github, person, issue, command=command, key=f"github {comment.id}"):
         answer(github, number=issue.number, to=f"comment {comment.id}", text=problem)
-
-
-def answer(github: Client, *, number: int, to: str, text: str) -> None:
-    mark = marker(github.connection, f"answer to {to}")
-    if not find_marked(github, number=number, mark=mark):
-        github.call("POST", f"issues/{number}/comments", {"body": f"{mark}\n{text}"})
-
-
-def public_reason(refusal: Refusal) -> str:
-    return REASONS.get(refusal.code, "Start it in Watchkeep to see why.")
 
 
 def _start(

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from django.conf import settings
 from django.utils import timezone
 
-from agents.github.errors import RateLimited
+from agents.github.rest.errors import RateLimited
 from agents.models import GitHubConnection
 from workspaces.outbound import Reply
 

@@ -7,11 +7,11 @@ from django.conf import settings
 from django.db import transaction
 
 from agents.actions.reviews import capture_corrections
-from agents.github import shapes
-from agents.github.client import Client
-from agents.github.commands import answer, public_reason
+from agents.github.commenting.answers import answer, public_reason
 from agents.github.comments import refresh_soon
-from agents.github.people import can_write, person_behind
+from agents.github.incoming.people import can_write, person_behind
+from agents.github.rest import shapes
+from agents.github.rest.client import Client
 from agents.managed.verdicts import review_pull_request
 from agents.models import GitHubConnection
 from sessions.models import PullRequest, Review, ReviewVerdict

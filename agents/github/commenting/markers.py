@@ -1,17 +1,19 @@
-"""What Watchkeep's comments on GitHub have in common."""
+"""A hidden first line, by which Watchkeep finds its own comments again."""
 
 from django.conf import settings
 
-from agents.github import shapes
-from agents.github.client import Client
+from agents.github.rest import shapes
+from agents.github.rest.client import Client
 from agents.models import GitHubConnection
 from workspaces.credentials import digest
+
+OPENING = "<!-- watchkeep "
 
 
 def marker(connection: GitHubConnection, purpose: str) -> str:
     """Opens a comment. It tells apart projects and servers that share a repository and a token."""
     home = digest(f"{settings.PUBLIC_URL} {connection.project_id}")[:12]
-    return f"<!-- watchkeep {home} {purpose} -->"
+    return f"{OPENING}{home} {purpose} -->"
 
 
 def find_marked(github: Client, *, number: int, mark: str) -> shapes.Comment | None:
@@ -21,8 +23,3 @@ def find_marked(github: Client, *, number: int, mark: str) -> shapes.Comment | N
         if is_ours and comment.body.startswith(mark):
             return comment
     return None
-
-
-def literal(text: str) -> str:
-    """In a code span, GitHub makes no mention, link, reference or markup of it."""
-    return "` " + " ".join(text.replace("`", "'").split()) + " `"

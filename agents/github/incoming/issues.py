@@ -3,9 +3,9 @@
 from django.db import transaction
 from django.utils import timezone
 
-from agents.github import shapes
-from agents.github.client import Client
-from agents.github.errors import GitHubError
+from agents.github.rest import shapes
+from agents.github.rest.client import Client
+from agents.github.rest.errors import GitHubError
 from agents.models import GitHubConnection, GitHubIssue
 from sessions.actions.work import task_keyed
 from sessions.models import Task

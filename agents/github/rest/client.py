@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from datetime import timedelta
 from typing import Any, TypeVar
 from urllib.parse import urlencode, urljoin
 
@@ -12,25 +11,18 @@ from django.conf import settings
 from django.utils import timezone
 from pydantic import BaseModel, ValidationError
 
-from agents.github import pacing, shapes
-from agents.github.errors import GitHubError
+from agents.github.rest import pacing, shapes
+from agents.github.rest.errors import RETRY_AFTER, WHERE, GitHubError, TooMany
+from agents.github.rest.refusals import refusal_in
 from agents.models import GitHubConnection
-from sessions.transcripts.cleaning import drop_unstorable
 from workspaces import outbound
 from workspaces.encryption import Secret, Unreadable
-from workspaces.text.lines import masked_line
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
 API_VERSION = "2022-11-28"  # the one that every Enterprise Server in support has too
 REDIRECTS = (301, 302, 307, 308)
 MOST_REDIRECTS = 3
-RETRY_AFTER = timedelta(minutes=1)
-WHERE = "in the project's settings, under GitHub"
-
-
-class TooMany(GitHubError):
-    """A list went on past the pages that are read."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +43,7 @@ class Client:
         url = self._url(path, {"per_page": 100, **query})
         for _ in range(settings.LIMITS.github_pages):
             reply = self._follow("GET", url, None)
-            if not isinstance(items := _json(reply), list):
+            if not isinstance(items := reply.json(), list):
                 raise _unreadable()
             for item in items:
                 try:
@@ -88,7 +80,9 @@ class Client:
                 break
             url = self._ours(reply.headers.get("location", ""))
         if not 200 <= reply.status < 300:
-            raise self._refusal(reply)
+            raise refusal_in(
+                reply, repository=str(self.connection), token=token_in(self.connection)
+            )
         return reply
 
     def _ours(self, url: str) -> str:
@@ -122,24 +116,6 @@ class Client:
             raise GitHubError(f"GitHub's answer is longer than the limit of {most:,} bytes.")
         return reply
 
-    def _refusal(self, reply: outbound.Reply) -> GitHubError:
-        def quoted(text: str) -> str:
-            text = drop_unstorable(text).replace(token_in(self.connection), "[token]")
-            return masked_line(text, limit=300).rstrip(".")
-
-        status, said, retry_at = reply.status, quoted(_said(reply)), None
-        message = f"GitHub answered {status}: {said}." if said else f"GitHub answered {status}."
-        if status == 401:
-            message = f"GitHub does not accept the token. It may have expired: replace it {WHERE}."
-        elif status == 403:
-            needed = quoted(reply.headers.get("x-accepted-github-permissions", ""))
-            message += f" Give the token {needed or 'write access'} on {self.connection}."
-        elif status == 404:
-            message += f" Check that it exists, and that the token may see {self.connection}."
-        elif status >= 500:
-            message, retry_at = f"{message} Try again later.", timezone.now() + RETRY_AFTER
-        return GitHubError(message, answered=status, said=said, retry_at=retry_at)
-
 
 def token_in(connection: GitHubConnection) -> str:
     try:
@@ -151,30 +127,9 @@ def token_in(connection: GitHubConnection) -> str:
 
 def read(shape: type[Shape], reply: outbound.Reply) -> Shape:
     try:
-        return shape.model_validate(_json(reply))
+        return shape.model_validate(reply.json())
     except ValidationError:
         raise _unreadable() from None
-
-
-def _json(reply: outbound.Reply) -> Any:
-    try:
-        return json.loads(reply.body)
-    except (ValueError, RecursionError):
-        return None
-
-
-def _said(reply: outbound.Reply) -> str:
-    if not isinstance(body := _json(reply), dict):
-        return ""
-    details = body["errors"] if isinstance(body.get("errors"), list) else []
-    return ": ".join(filter(None, map(_words, [body, *details])))
-
-
-def _words(error: Any) -> str:
-    """A failed validation lists texts, messages, or only a field and a code."""
-    if not isinstance(error, dict):
-        return str(error)
-    return str(error.get("message") or f"{error.get('field', '')} {error.get('code', '')}".strip())
 
 
 def _unreadable() -> GitHubError:

@@ -6,10 +6,10 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from agents.github import shapes
-from agents.github.client import Client
-from agents.github.errors import GitHubError
-from agents.github.writing import find_marked, literal, marker
+from agents.github.commenting.markers import find_marked, marker
+from agents.github.rest import shapes
+from agents.github.rest.client import Client
+from agents.github.rest.errors import GitHubError
 from agents.models import GitHubPull
 from agents.work.panel import Panel, pull_request_panels
 from workspaces.credentials import digest
@@ -52,8 +52,8 @@ def _text(panel: Panel) -> str:
     if panel.run is None:
         return NOTHING_SHARED
     facts = {
-        "Agent": panel.agent and literal(panel.agent),
-        "Current step": panel.current_step and literal(panel.current_step),
+        "Agent": panel.agent and _literal(panel.agent),
+        "Current step": panel.current_step and _literal(panel.current_step),
         "Time": _roughly(panel.elapsed),
     }
     stage = f"{panel.label} ({panel.revision})" if panel.revision else panel.label
@@ -68,3 +68,8 @@ def _roughly(elapsed: timedelta) -> str:
     return (
         f"{hours} h {minutes} min" if hours else f"{minutes} min" if minutes else "under a minute"
     )
+
+
+def _literal(text: str) -> str:
+    """In a code span, GitHub makes no mention, link, reference or markup of it."""
+    return "` " + " ".join(text.replace("`", "'").split()) + " `"

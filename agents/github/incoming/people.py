@@ -2,9 +2,9 @@
 
 from urllib.parse import quote
 
-from agents.github import shapes
-from agents.github.client import Client
-from agents.github.errors import GitHubError
+from agents.github.rest import shapes
+from agents.github.rest.client import Client
+from agents.github.rest.errors import GitHubError
 from agents.models import GitHubConnection
 from workspaces.actor import Actor
 

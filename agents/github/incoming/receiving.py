@@ -10,12 +10,13 @@ from django.db import transaction
 from django.utils import timezone
 from pydantic import ValidationError
 
-from agents.github.events import EVENTS, Event
+from agents.github.connecting import require_current
+from agents.github.incoming.events import EVENTS, Event
 from agents.github.waking import wake
 from agents.models import GitHubConnection
 from workspaces.access import one
 from workspaces.api.parsers import refuse_too_many_values
-from workspaces.errors import Conflict, Forbidden, Invalid, Refusal
+from workspaces.errors import Forbidden, Invalid, Refusal
 from workspaces.locks import lock
 
 FORM = "application/x-www-form-urlencoded"
@@ -73,8 +74,7 @@ def _payload(body: bytes, *, content_type: str) -> dict[str, Any]:
 
 
 def _event(connection: GitHubConnection, *, name: str, payload: dict[str, Any]) -> Event | None:
-    if not connection.is_current:
-        raise Conflict("The project's remote has changed. Connect it to GitHub again.")
+    require_current(connection)
     home = payload.get("repository")  # an organisation's ping has none
     if isinstance(home, dict) and home.get("id") != connection.repository_id:
         raise Invalid(f"This address is only for {connection}.", code="other_repository")

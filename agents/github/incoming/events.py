@@ -1,25 +1,19 @@
 """The webhook's events: what is kept of each until it is handled, and what handles it."""
 
-from contextlib import suppress
 from datetime import timedelta
 
-from django.db import transaction
 from django.utils import timezone
 from pydantic import BaseModel
 
-from agents.github import shapes
-from agents.github.client import Client
-from agents.github.commands import COMMAND, hear_of_command
-from agents.github.comments import refresh_soon
-from agents.github.issues import hear_of_issue
-from agents.github.reviews import hear_of_edit, hear_of_review
-from agents.github.states import hear_of_pull, look_at_pull
-from agents.models import GitHubConnection
-from memory.repository.queueing import queue_read
-from sessions.models.work import FINISHED
-from workspaces.actor import SYSTEM
-from workspaces.errors import Conflict
-from workspaces.locks import lock
+from agents.github.commenting import markers
+from agents.github.comments import write_again
+from agents.github.incoming.commands import COMMAND, hear_of_command
+from agents.github.incoming.issues import hear_of_issue
+from agents.github.incoming.pulls import hear_of_pull
+from agents.github.incoming.pushes import hear_of_push, read_repository_soon
+from agents.github.incoming.reviews import hear_of_edit, hear_of_review
+from agents.github.rest import shapes
+from agents.github.rest.client import Client
 
 REMEMBERED_FOR = timedelta(days=8)  # longer than GitHub offers to deliver again
 
@@ -75,7 +69,7 @@ class CommentEvent(Event):
     def is_wanted(self) -> bool:
         """An edit is no command: anyone with write access can edit another's comment."""
         if self.action == "deleted":
-            return self.comment.body.startswith("<!-- watchkeep ")
+            return self.comment.body.startswith(markers.OPENING)
         is_recent = self.comment.created_at > timezone.now() - REMEMBERED_FOR
         return self.action == "created" and is_recent and bool(COMMAND.match(self.comment.body))
 
@@ -83,7 +77,7 @@ class CommentEvent(Event):
         if self.action == "created":
             hear_of_command(github, self.issue, self.comment)
         else:
-            _comment_again(github.connection, deleted=self.comment.id)
+            write_again(github.connection, deleted=self.comment.id)
 
 
 class PushEvent(Event):
@@ -96,15 +90,10 @@ class PushEvent(Event):
         return self.ref.startswith("refs/heads/") and not self.deleted
 
     def handle(self, github: Client) -> None:
-        """A push carries no time that could order it, so a pull request's head is asked for."""
-        connection, branch = github.connection, self.ref.removeprefix("refs/heads/")
+        branch = self.ref.removeprefix("refs/heads/")
         if branch == self.repository.default_branch:
-            read_repository_soon(connection)
-        mirrors = connection.pulls.filter(pull_request__branch=branch)
-        mirrors = mirrors.exclude(pull_request__state__in=FINISHED)
-        mirrors = mirrors.exclude(pull_request__head=self.after)
-        for number in mirrors.values_list("pull_request__number", flat=True):
-            look_at_pull(github, number)
+            read_repository_soon(github.connection)
+        hear_of_push(github, branch=branch, commit=self.after)
 
 
 EVENTS: dict[str, type[Event]] = {
@@ -114,16 +103,3 @@ EVENTS: dict[str, type[Event]] = {
     "pull_request_review": ReviewEvent,
     "push": PushEvent,
 }
-
-
-def read_repository_soon(connection: GitHubConnection) -> None:
-    with suppress(Conflict):  # memory is off
-        queue_read(actor=SYSTEM, project=connection.project)
-
-
-@transaction.atomic
-def _comment_again(connection: GitHubConnection, *, deleted: int) -> None:
-    lock(connection.project)
-    for mirror in connection.pulls.filter(comment_id=deleted):
-        connection.pulls.filter(pk=mirror.pk).update(comment_id=None, comment_digest="")
-        refresh_soon(mirror.pull_request)

@@ -5,14 +5,14 @@ import re
 from django.db import transaction
 
 from agents.actions.reviews import record_merge
-from agents.github import shapes
 from agents.github.branches import match_sessions
-from agents.github.client import Client
 from agents.github.comments import refresh_soon
-from agents.github.errors import GitHubError
-from agents.github.issues import key_of
+from agents.github.incoming.issues import key_of
+from agents.github.incoming.people import can_write, person_behind
 from agents.github.mirrors import make_way
-from agents.github.people import can_write, person_behind
+from agents.github.rest import shapes
+from agents.github.rest.client import Client
+from agents.github.rest.errors import GitHubError
 from agents.managed.verdicts import wind_up
 from agents.models import Diff, GitHubConnection, GitHubPull, Pipeline
 from sessions.actions.work import pull_request_numbered, set_state

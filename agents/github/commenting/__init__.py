@@ -1,0 +1,1 @@
+"""The comments that Watchkeep writes on GitHub."""

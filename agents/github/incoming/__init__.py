@@ -1,0 +1,1 @@
+"""What comes from GitHub, by its webhook (`receiving`) or by asking (`syncing`)."""
