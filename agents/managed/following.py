@@ -83,6 +83,8 @@ def _go_on(run: Run) -> None:
 
 def _next_kind(pull: PullRequest, *, rules: RunSettings) -> RunKind | None:
     """Checks and verdicts count for the head, and only since an agent last worked on it."""
+    if _owes_a_revision(pull):
+        return RunKind.REVISE
     runs = pull.runs.managed().filter(ended_at__isnull=False, node=None).order_by("ended_at")
     written = runs.filter(kind__in=WRITERS, job__worker__isnull=False).last()
     fresh = runs.filter(job__commit=pull.head)
@@ -100,6 +102,22 @@ def _next_kind(pull: PullRequest, *, rules: RunSettings) -> RunKind | None:
     if verdict is None:
         return RunKind.REVIEW
     return RunKind.REVISE if verdict.verdict == ReviewVerdict.REQUEST_CHANGES else None
+
+
+def _owes_a_revision(pull: PullRequest) -> bool:
+    """A person's request for changes stands until a revision is done with it, or they approve."""
+    changes = pull.runs.managed().filter(kind__in=KINDS_THAT_CHANGE_CODE).order_by("started_at")
+    revisions = changes.filter(kind=RunKind.REVISE)
+    if done := revisions.filter(status=Status.DONE).last():
+        # A request that came while it was at work, too late for its prompt, queued another.
+        since = done.ended_at if done == revisions.last() else done.started_at
+    elif first := changes.first():
+        since = first.started_at
+    else:
+        return False
+    by_people = pull.reviews.filter(by_agent=False, user__isnull=False, created_at__gt=since)
+    verdicts = by_people.exclude(verdict=ReviewVerdict.COMMENT).values_list("user", "verdict")
+    return ReviewVerdict.REQUEST_CHANGES in dict(verdicts).values()
 
 
 def _count_revision(pipeline: Pipeline, *, run: Run, most: int) -> None:

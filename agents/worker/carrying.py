@@ -76,6 +76,6 @@ def _environment_of(run: Run) -> Environment:
     workspace = run.project.workspace
     asker = Run.objects.filter(requests__run=run).first()
     pull = (asker or run).pull_request or run.job.reads
-    written = pull.runs.managed().filter(kind__in=WRITERS) if pull else Run.objects.none()
+    written = pull.runs.filter(kind__in=WRITERS) if pull else Run.objects.none()
     by_outsider = written.exclude(user__memberships__workspace=workspace).first()
     return environment_for(workspace=workspace, project=run.project, user=(by_outsider or run).user)
