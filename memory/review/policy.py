@@ -1,7 +1,6 @@
 """What a workspace keeps without a person."""
 
 from collections.abc import Collection, Sequence
-from itertools import combinations
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
@@ -10,6 +9,7 @@ from django.db.models.lookups import IsNull
 from memory.actions import rules
 from memory.models import Memory, Origin, Rule, Source, Status
 from memory.models.memories import AUTOMATIC, FROM_FILES, MemoryQuerySet
+from memory.review.corroboration import Witness, is_corroborated
 from memory.review.undoing import standing_of
 from workspaces.access import require_system
 from workspaces.actor import SYSTEM, Actor
@@ -99,22 +99,22 @@ def _counts(source: Source, members: Collection[int]) -> bool:
 
 
 def _are_corroborated(sources: Sequence[Source]) -> bool:
-    return any(_are_independent(one, other) for one, other in combinations(sources, 2))
+    if len(sources) < 2:  # as most are, which spares reading its session
+        return False
+    witnesses = [_witness(source) for source in sources]
+    return is_corroborated(witnesses, for_workspace=sources[0].memory.project_id is None)
 
 
-def _are_independent(one: Source, other: Source) -> bool:
-    if one.memory.project_id is None and len({one.project_id, other.project_id} - {None}) < 2:
-        return False
-    if one.workflow and (one.workflow, one.project_id) == (other.workflow, other.project_id):
-        return False  # a re-run, whoever started it
-    if one.user_id != other.user_id:
-        return True
-    if not (one.run_id and other.run_id and one.session and other.session):
-        return False
-    # A hook may tie a session to its pull request only after the statement was made.
-    pull = one.pull_request_id or one.session.pull_request_id
-    other_pull = other.pull_request_id or other.session.pull_request_id
-    return one.session_id != other.session_id and (pull is None or pull != other_pull)
+def _witness(source: Source) -> Witness:
+    session = source.session if source.run_id else None
+    return Witness(
+        user_id=source.user_id,
+        project_id=source.project_id,
+        session_id=session.pk if session else None,
+        # A hook may tie a session to its pull request only after the statement was made.
+        pull_request_id=source.pull_request_id or (session.pull_request_id if session else None),
+        workflow=source.workflow,
+    )
 
 
 def _keep(memory: Memory, rule: Rule) -> bool:

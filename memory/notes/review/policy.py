@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import combinations
 
 from django.db import transaction
 
 from memory.models import Note, NoteChange, Rule
 from memory.models.notes import NoteChangeQuerySet
 from memory.notes.settling import apply_change
+from memory.review.corroboration import Witness, is_corroborated
 from workspaces.access import require_system
 from workspaces.actor import SYSTEM, Actor
 from workspaces.errors import Refusal
@@ -63,17 +63,18 @@ def _rule_now(change: NoteChange, workspace: Workspace) -> Rule | None:
 
 def _rule_for(same: Sequence[NoteChange], policy: str) -> Rule | None:
     """No agent reads a change that waits, so none can be an echo."""
-    if any(_are_independent(one, other) for one, other in combinations(same, 2)):
+    for_workspace = any(change.project_id is None for change in same)
+    if is_corroborated([_witness(change) for change in same], for_workspace=for_workspace):
         return Rule.CORROBORATED
     return Rule.TRUSTED if same and policy == MemoryPolicy.TRUSTING else None
 
 
-def _are_independent(one: NoteChange, other: NoteChange) -> bool:
-    if one.project_id is None and one.from_project_id == other.from_project_id:
-        return False
-    if one.user_id != other.user_id:
-        return True
-    if not (one.session and other.session) or one.session == other.session:
-        return False
-    pull = one.session.pull_request_id
-    return pull is None or pull != other.session.pull_request_id
+def _witness(change: NoteChange) -> Witness:
+    session = change.session
+    return Witness(
+        user_id=change.user_id,
+        project_id=change.from_project_id,
+        session_id=change.session_id,
+        pull_request_id=session.pull_request_id if session else None,
+        workflow=session.workflow if session else "",
+    )

@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from memory.models import Memory
+from memory.models import Memory, Note, NoteChange
 from memory.review.policy import qualifying
 from tests.agents.workflows.engine import claim, command, file_of, finish, node_of, prompt, start
 from tests.cast import MADE_UP_KEY
@@ -101,6 +101,21 @@ def test_reruns_never_corroborate_each_other_whoever_starts_them(cast, door):
     assert (memory.status, memory.sources.count(), qualifying(cast.acme)) == ("candidate", 3, [])
 
     assert run(cast, name="weekly").memory.kept_by == "corroborated"
+
+
+def test_reruns_never_corroborate_a_change_to_a_note(cast):
+    def append(*, name, by):
+        start(cast, file_of(prompt("only"), name=name), by=by)
+        running = claim()
+        Mcp(running.agent).call("append_to_note", path="Agents/backend/Tips", text=LESSON)
+        finish(run=running)
+
+    for person in (cast.member, cast.admin, cast.member):
+        append(name="nightly", by=person)
+    assert (NoteChange.objects.waiting().count(), Note.objects.count()) == (3, 0)
+
+    append(name="weekly", by=cast.member)
+    assert Note.objects.get().versions.get().kept_by == "corroborated"
 
 
 def test_a_trusting_workspace_keeps_it_by_its_rule(cast):
