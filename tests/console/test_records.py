@@ -10,7 +10,7 @@ from django.utils import timezone
 from tests.cast import Person
 from tests.console.steps import url
 from workspaces.actions.members import set_member
-from workspaces.console import journal_files
+from workspaces.admin import journal_files
 from workspaces.models import CronRun
 from workspaces.roles import WorkspaceRole
 from workspaces.text.tables import csv_lines

@@ -13,7 +13,7 @@ from workspaces.console.rows import Question, RowForm, Values, WorkspaceRows
 from workspaces.console.site import console
 from workspaces.console.tasks import Section, Task
 from workspaces.errors import Invalid
-from workspaces.forms import GrantRoleForm
+from workspaces.forms.people import GrantRoleForm
 from workspaces.models import Membership, ProjectGrant, User, Workspace
 from workspaces.roles import ProjectRole
 

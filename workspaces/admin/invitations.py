@@ -11,7 +11,7 @@ from workspaces.console.filters import ByWorkspace
 from workspaces.console.rows import Question, RowForm, Values, WorkspaceRows
 from workspaces.console.site import console
 from workspaces.console.tasks import Section, Task
-from workspaces.forms import CollaboratorInvitationForm, MemberInvitationForm
+from workspaces.forms.people import CollaboratorInvitationForm, MemberInvitationForm
 from workspaces.models import Invitation
 from workspaces.templatetags.display import when
 

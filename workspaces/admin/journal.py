@@ -1,69 +1,26 @@
-import re
-from collections.abc import Iterable, Sequence
-from datetime import timedelta
 from typing import Any
 
 from django.contrib import admin
 from django.contrib.admin.views.main import PAGE_VAR
 from django.core.paginator import Paginator
-from django.db import connection
-from django.db.models import Case, CharField, OuterRef, Q, QuerySet, Subquery, When
-from django.db.models.functions import Cast, Now
+from django.db.models import Case, CharField, OuterRef, QuerySet, Subquery, When
+from django.db.models.functions import Cast
 from django.http import HttpRequest, StreamingHttpResponse
 from django.utils import timezone
 from django.utils.html import format_html
 from django.views.decorators.http import require_safe
 
-from workspaces.console import journal_files
-from workspaces.console.audiences import EITHER, OPERATORS, actor_of, own_workspaces
+from workspaces.admin import journal_files
+from workspaces.admin.journal_filters import OF_THE_SERVER, ByAction, ByAge, ByPerson, own_ids
+from workspaces.console.audiences import EITHER, OPERATORS, actor_of
 from workspaces.console.cells import tag
-from workspaces.console.filters import ByWorkspace, Menu
+from workspaces.console.filters import ByWorkspace
 from workspaces.console.rows import WorkspaceRows
 from workspaces.console.site import console
 from workspaces.console.tasks import Section, Task
 from workspaces.models import JournalEntry, User
 from workspaces.templatetags.display import when
 from workspaces.web.streaming import download
-
-OF_THE_SERVER = r"^(plan|price|user)\."
-
-# From each action to the next in the index, where DISTINCT would read every entry.
-_EVERY_ACTION = """
-    WITH RECURSIVE seen (action) AS (
-        SELECT MIN(action) FROM workspaces_journalentry
-        UNION ALL
-        SELECT (SELECT MIN(action) FROM workspaces_journalentry WHERE action > seen.action)
-        FROM seen WHERE action IS NOT NULL
-    )
-    SELECT action FROM seen WHERE action IS NOT NULL
-"""
-
-
-def _actions(condition: str = "", values: Sequence[int] = ()) -> list[str]:
-    with connection.cursor() as cursor:
-        cursor.execute(f"{_EVERY_ACTION} {condition}", values)
-        return [action for [action] in cursor.fetchall()]
-
-
-def _own_ids(request: HttpRequest) -> list[int]:
-    """With a subquery in their place, SQLite would sort all of a workspace's entries."""
-    return list(own_workspaces(request).values_list("pk", flat=True))
-
-
-def _actions_in(workspaces: list[int]) -> list[str]:
-    ids = [0, *workspaces]
-    places = ", ".join(["%s"] * len(ids))
-    first = f"""
-        SELECT MIN(workspace_id) FROM workspaces_journalentry
-        WHERE action = seen.action AND workspace_id IN ({places})
-    """  # noqa: S608
-    return _actions(f"AND ({first}) IS NOT NULL", ids)
-
-
-def _servers_actions(request: HttpRequest) -> list[str]:
-    if not OPERATORS.includes(actor_of(request)):
-        return []
-    return [action for action in _actions() if re.match(OF_THE_SERVER, action)]
 
 
 class Uncounted(Paginator):  # type: ignore[type-arg]
@@ -74,40 +31,6 @@ class Uncounted(Paginator):  # type: ignore[type-arg]
     def __init__(self, entries: QuerySet[Any], size: int, *, page: int) -> None:
         super().__init__(entries, size)
         self.count = entries.order_by().values("pk")[: page * size + 1].count()
-
-
-class ByAction(Menu):
-    title = "All actions"
-    parameter_name = "action"
-
-    def lookups(self, request: HttpRequest, model_admin: Any) -> Iterable[tuple[str, str]]:
-        actions = {*_actions_in(_own_ids(request)), *_servers_actions(request)}
-        return [(action, action) for action in sorted(actions)]
-
-    def condition(self, value: str) -> Q:
-        return Q(action=value)
-
-
-class ByPerson(Menu):
-    title = "Anyone"
-    parameter_name = "person"
-
-    def lookups(self, request: HttpRequest, model_admin: Any) -> Iterable[tuple[str, str]]:
-        theirs = model_admin.get_queryset(request).filter(user=OuterRef("pk")).order_by()
-        people = User.objects.alias(one=Subquery(theirs.values("pk")[:1])).exclude(one=None)
-        return [(user.username, user.username) for user in people.order_by("username")]
-
-    def condition(self, value: str) -> Q:
-        return Q(user__username=value)
-
-
-class ByAge(Menu):
-    title = "Any time"
-    parameter_name = "days"
-    options = {
-        str(days): (f"In the last {label}", Q(at__gte=Now() - timedelta(days=days)))
-        for days, label in {1: "day", 7: "week", 30: "30 days", 365: "year"}.items()
-    }
 
 
 @admin.register(JournalEntry, site=console)
@@ -124,7 +47,7 @@ class Journal(WorkspaceRows):
     search_help_text = "Action or id"
 
     def get_queryset(self, request: HttpRequest) -> Any:
-        entries = JournalEntry.objects.filter(workspace__in=_own_ids(request))
+        entries = JournalEntry.objects.filter(workspace__in=own_ids(request))
         if OPERATORS.includes(actor_of(request)):
             entries |= JournalEntry.objects.filter(action__regex=OF_THE_SERVER)
         targets = User.objects.annotate(text=Cast("pk", CharField()))

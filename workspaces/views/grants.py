@@ -7,7 +7,12 @@ from django.views.decorators.http import require_POST
 from workspaces import access
 from workspaces.actions.invitations import invite_collaborator
 from workspaces.actions.members import set_grant
-from workspaces.forms import GRANT_CHOICES, CollaboratorInvitationForm, GrantForm, GrantRoleForm
+from workspaces.forms.people import (
+    GRANT_CHOICES,
+    CollaboratorInvitationForm,
+    GrantForm,
+    GrantRoleForm,
+)
 from workspaces.models import Project, User
 from workspaces.roles import ProjectRole, WorkspaceRole
 from workspaces.web.forms import chosen, posted

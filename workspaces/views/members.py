@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 from workspaces import access
 from workspaces.actions import invitations
 from workspaces.actions import members as actions
-from workspaces.forms import MemberInvitationForm, MemberRoleForm
+from workspaces.forms.people import MemberInvitationForm, MemberRoleForm
 from workspaces.models import Project, ProjectGrant
 from workspaces.roles import WorkspaceRole
 from workspaces.web.forms import chosen, posted

@@ -4,7 +4,7 @@ from django.shortcuts import redirect, render
 
 from workspaces import access
 from workspaces.actions import projects as actions
-from workspaces.forms import ProjectForm, ProjectSettingsForm
+from workspaces.forms.places import ProjectForm, ProjectSettingsForm
 from workspaces.roles import WorkspaceRole
 from workspaces.web.forms import posted, refusals_on
 from workspaces.web.request import Request

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 
 from workspaces import access
 from workspaces.actions.tokens import create_token, revoke_token
-from workspaces.forms import TokenForm
+from workspaces.forms.tokens import TokenForm
 from workspaces.web.forms import posted
 from workspaces.web.request import Request
 

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 from workspaces.access import one
 from workspaces.actions.variables import delete_variable, set_variable
 from workspaces.environment import variables_place
-from workspaces.forms import NewVariableForm, VariableForm
+from workspaces.forms.variables import NewVariableForm, VariableForm
 from workspaces.models import Project, Workspace
 from workspaces.web.forms import posted, refusals_on
 from workspaces.web.request import Request
