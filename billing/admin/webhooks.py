@@ -10,10 +10,10 @@ from django.views.decorators.http import require_POST
 from billing.models import Delivery, Webhook
 from billing.webhooks.actions import remove_webhook, rotate_signing_secret, send_test, set_webhook
 from workspaces.console.audiences import actor_of
-from workspaces.console.cells import counted
 from workspaces.console.rows import Question, RowForm, Values, WorkspaceRows
 from workspaces.console.site import console
 from workspaces.console.tasks import Section, Task
+from workspaces.text.counts import counted
 
 DELIVERIES_SHOWN = 20
 

@@ -10,11 +10,12 @@ from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from workspaces.console.audiences import EITHER, OPERATORS, own_workspaces
-from workspaces.console.cells import counted, tag
+from workspaces.console.cells import tag
 from workspaces.console.site import console
 from workspaces.console.tasks import Section, Task
 from workspaces.management.cron import CronCommand
 from workspaces.models import CronRun, Workspace
+from workspaces.text.counts import counted
 from workspaces.web.request import Request
 
 APPS = ("workspaces", "billing", "sessions", "memory", "agents")

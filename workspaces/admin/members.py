@@ -4,7 +4,6 @@ from django.http import HttpRequest
 
 from workspaces.actions.members import removal_of, remove_member, set_member
 from workspaces.console.audiences import actor_of
-from workspaces.console.cells import counted
 from workspaces.console.filters import ByWorkspace, Menu
 from workspaces.console.rows import Question, RowForm, Values, WorkspaceRows
 from workspaces.console.site import console
@@ -12,6 +11,7 @@ from workspaces.console.tasks import Section, Task
 from workspaces.models import Membership, User, Workspace
 from workspaces.roles import WorkspaceRole
 from workspaces.templatetags.display import when
+from workspaces.text.counts import counted
 
 
 class ByRole(Menu):

@@ -3,9 +3,7 @@
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+from workspaces.text.counts import counted as counted
 
 
 def days(count: int | None, *, otherwise: str) -> str:

@@ -2,17 +2,15 @@ from argparse import ArgumentParser
 from datetime import timedelta
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError
-from django.db.models import QuerySet
 from django.utils import timezone
 
-from workspaces.models import CronRun, Workspace
+from workspaces.management.base import ActionCommand
+from workspaces.models import CronRun
 
 
-class CronCommand(BaseCommand):
+class CronCommand(ActionCommand):
     """A command for cron. Each can be tried without effect, and on one workspace."""
 
-    requires_system_checks = []  # they would import every view
     every = timedelta(hours=1)  # how often to run it
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -32,9 +30,3 @@ class CronCommand(BaseCommand):
         output = super().execute(*args, **options)
         CronRun.objects.filter(command=name, started_at=started).update(finished_at=timezone.now())
         return output
-
-    def workspaces(self, slug: str | None) -> QuerySet[Workspace]:
-        found = Workspace.objects.filter(slug=slug) if slug else Workspace.objects.all()
-        if slug and not found.exists():
-            raise CommandError(f"There is no workspace {slug!r}.")
-        return found

@@ -14,6 +14,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from workspaces.live.consumers import open_sockets
 from workspaces.models import Project
+from workspaces.text.counts import counted
 from workspaces.text.lines import headline
 from workspaces.text.markdown import render_markdown
 
@@ -44,8 +45,7 @@ def _span(seconds: float) -> str:
         return f"{round(seconds / 60)} min"
     if seconds < 84_600:
         return f"{round(seconds / 3_600)} h"
-    days = round(seconds / 86_400)
-    return "1 day" if days == 1 else f"{days} days"
+    return counted(round(seconds / 86_400), "day")
 
 
 @register.filter

@@ -3,6 +3,7 @@ from typing import Any
 from billing.models import ProviderKey
 from billing.providers.refreshing import refresh
 from workspaces.management.cron import CronCommand
+from workspaces.text.counts import counted
 
 
 class Command(CronCommand):
@@ -18,6 +19,6 @@ class Command(CronCommand):
             else:
                 count += 1
                 self.stdout.write(f"{key.workspace.slug}, {key}")
-        verb, noun = "Would read" if dry_run else "Read", "key" if count == 1 else "keys"
+        verb = "Would read" if dry_run else "Read"
         failures = f" {failed} could not be read." if failed else ""
-        self.stdout.write(f"{verb} {count} {noun}.{failures}")
+        self.stdout.write(f"{verb} {counted(count, 'key')}.{failures}")

@@ -1,7 +1,6 @@
 from datetime import timedelta
 from typing import Any
 
-from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from billing.budgets.alerts import review_months
@@ -9,6 +8,7 @@ from billing.models import Delivery
 from billing.webhooks.sending import attempt
 from workspaces.actor import SYSTEM
 from workspaces.management.cron import CronCommand
+from workspaces.text.counts import counted
 
 KEPT_FOR = timedelta(days=30)
 
@@ -18,11 +18,11 @@ class Command(CronCommand):
     every = timedelta(minutes=5)
 
     def handle(self, *args: Any, dry_run: bool, workspace: str | None, **options: Any) -> None:
-        spaces = self.workspaces(workspace)
-        deliveries = Delivery.objects.filter(webhook__workspace__in=spaces)
+        covered = self.workspaces(workspace)
+        deliveries = Delivery.objects.filter(webhook__workspace__in=covered)
         if not dry_run:
-            for space in spaces.filter(budgets__month_usd__isnull=False).distinct():
-                review_months(actor=SYSTEM, workspace=space)
+            for each in covered.filter(budgets__month_usd__isnull=False).distinct():
+                review_months(actor=SYSTEM, workspace=each)
             settled = deliveries.filter(next_attempt_at=None)
             settled.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
         count = 0
@@ -31,4 +31,4 @@ class Command(CronCommand):
                 count += 1
                 self.stdout.write(f"{tried} in {due.webhook.workspace.slug}. {tried.result}")
         verb = "Would try" if dry_run else "Tried"
-        self.stdout.write(f"{verb} {count} deliver{pluralize(count, 'y,ies')}.")
+        self.stdout.write(f"{verb} {counted(count, 'delivery', 'deliveries')}.")

@@ -1,25 +1,19 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError
-
 from workspaces.actions.two_factor import reset_two_factor
 from workspaces.actions.users import user_named
 from workspaces.actor import SYSTEM
-from workspaces.errors import Refusal
+from workspaces.management.base import ActionCommand
 
 
-class Command(BaseCommand):
+class Command(ActionCommand):
     help = "Remove the authenticator app and recovery codes of someone who has lost both."
-    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("username")
 
     def handle(self, *args: Any, username: str, **options: Any) -> None:
-        try:
-            user = user_named(username)
-            reset_two_factor(actor=SYSTEM, user=user)
-        except Refusal as refusal:
-            raise CommandError(refusal.message) from refusal
+        user = user_named(username)
+        reset_two_factor(actor=SYSTEM, user=user)
         self.stdout.write(f"{user} is signed out, and is not asked for a code from the old app.")
