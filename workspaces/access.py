@@ -80,6 +80,12 @@ def require_workspace_admin(actor: Actor, workspace: Workspace) -> None:
     require_workspace_role(actor, workspace, WorkspaceRole.ADMIN)
 
 
+def require_project_writer(actor: Actor, project: Project) -> None:
+    """A person. What an agent may do too asks only `require_project_role`."""
+    require_person(actor)
+    require_project_role(actor, project, ProjectRole.WRITE)
+
+
 def require_project_admin(actor: Actor, project: Project) -> None:
     require_person(actor)
     require_project_role(actor, project, ProjectRole.ADMIN)

@@ -29,6 +29,11 @@ class Actor:
         return has_agent_token or self.agent_in is not None
 
     @property
+    def is_operator(self) -> bool:
+        """Of the server, which gives no role in any workspace."""
+        return self.user is not None and self.user.is_superuser
+
+    @property
     def run_id(self) -> UUID | None:
         return self.token.run_id if self.token else None
 
@@ -60,6 +65,11 @@ class Actor:
             if not self._has_ended_in(workspace)
         ]
         return dict(sorted(held))  # so that the highest of several grants on one project wins
+
+    @property
+    def admin_of(self) -> list[int]:
+        """The ids of the workspaces in which it has the admin role."""
+        return [pk for pk, held in self.memberships.items() if held.role == WorkspaceRole.ADMIN]
 
     def _has_ended_in(self, workspace_id: int) -> bool:
         return self.token is not None and workspace_id in self.token.ended_in

@@ -8,6 +8,7 @@ from django.http import QueryDict
 from django_filters import FilterSet
 
 from workspaces.errors import Invalid
+from workspaces.web.forms import chosen
 
 Row = TypeVar("Row")
 LARGEST_NUMBER = 2**31 - 1
@@ -52,8 +53,6 @@ def number_in(query: QueryDict, name: str, *, default: int, least: int) -> int:
 
 def filtered(filters: FilterSet) -> QuerySet[Any]:
     """A filter set's rows. A wrong filter is refused, where django-filter would ignore it."""
-    if not filters.is_valid():
-        name, problems = next(iter(filters.errors.items()))
-        raise Invalid(f"{name}: {problems[0]}")
+    chosen(filters.form)
     rows: QuerySet[Any] = filters.qs
     return rows

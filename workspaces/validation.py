@@ -8,6 +8,7 @@ from django.db.models import Model
 from django.forms import model_to_dict
 
 from workspaces.errors import Conflict, Invalid
+from workspaces.models import Project, Workspace
 from workspaces.text.secrets import describe_secret
 
 
@@ -62,6 +63,17 @@ def checked_text(text: str, *, what: str, limit: int, field: str = "text") -> st
             field=field,
         )
     return text
+
+
+def optional_text(text: str, *, field: str, limit: int, what: str = "") -> str:
+    """Like `checked_text`, for a field that may be empty."""
+    return text.strip() and checked_text(text, what=what or field, limit=limit, field=field)
+
+
+def refuse_other_workspace(project: Project | None, *, workspace: Workspace) -> None:
+    """For a setting of a workspace, or of one of its projects."""
+    if project and project.workspace_id != workspace.pk:
+        raise Invalid("That project belongs to another workspace.", field="project")
 
 
 def refuse_secrets(text: str, *, field: str) -> None:

@@ -9,10 +9,9 @@ from billing.models import Budget
 from workspaces import journal
 from workspaces.access import require_workspace_admin
 from workspaces.actor import Actor
-from workspaces.errors import Invalid
 from workspaces.locks import lock
 from workspaces.models import Project, Workspace
-from workspaces.validation import save_valid
+from workspaces.validation import refuse_other_workspace, save_valid
 
 
 @transaction.atomic
@@ -26,8 +25,7 @@ def set_budget(
 ) -> Budget:
     """Makes or replaces the workspace's budget, or the project's."""
     require_workspace_admin(actor, workspace)
-    if project and project.workspace_id != workspace.pk:
-        raise Invalid("That project is not in this workspace.", field="project")
+    refuse_other_workspace(project, workspace=workspace)
     lock(workspace)
     earlier = workspace.budgets.filter(project=project).first()
     budget = earlier or Budget(workspace=workspace, project=project)

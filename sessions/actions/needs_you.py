@@ -5,10 +5,9 @@ from django.db import transaction
 from sessions import live
 from sessions.models import PullRequest, Session
 from workspaces import journal
-from workspaces.access import require_person, require_project_role
+from workspaces.access import require_project_writer
 from workspaces.actor import Actor
 from workspaces.locks import lock
-from workspaces.roles import ProjectRole
 
 
 def raise_flag(session: Session) -> None:
@@ -20,8 +19,7 @@ def raise_flag(session: Session) -> None:
 
 @transaction.atomic
 def lower_flag(*, actor: Actor, session: Session) -> None:
-    require_person(actor)
-    require_project_role(actor, session.project, ProjectRole.WRITE)
+    require_project_writer(actor, session.project)
     lock(session.project)
     for flagged in (session, session.pull_request):
         if flagged and flagged.needs_you:

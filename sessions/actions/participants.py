@@ -8,11 +8,14 @@ from sessions.actions.sessions import lock_and_reload, require_active
 from sessions.lookup import person_named
 from sessions.models import EntryKind, Session
 from workspaces import journal
-from workspaces.access import require_person, require_project_role, require_user
+from workspaces.access import (
+    require_person,
+    require_project_writer,
+    require_user,
+)
 from workspaces.actor import Actor
 from workspaces.errors import Conflict, Forbidden
 from workspaces.models import User
-from workspaces.roles import ProjectRole
 
 
 @transaction.atomic
@@ -54,8 +57,7 @@ def assign(*, actor: Actor, session: Session, username: str) -> None:
 
 
 def _begin(actor: Actor, session: Session) -> None:
-    require_person(actor)
-    require_project_role(actor, session.project, ProjectRole.WRITE)
+    require_project_writer(actor, session.project)
     lock_and_reload(session)
     require_active(session)
 

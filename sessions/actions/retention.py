@@ -6,10 +6,9 @@ from sessions.models import RetentionPolicy, Session
 from workspaces import journal
 from workspaces.access import require_workspace_admin
 from workspaces.actor import Actor
-from workspaces.errors import Invalid
 from workspaces.locks import lock
 from workspaces.models import Project, Workspace
-from workspaces.validation import save_valid
+from workspaces.validation import refuse_other_workspace, save_valid
 
 
 @transaction.atomic
@@ -22,8 +21,7 @@ def set_retention(
     purge_after_days: int | None,
 ) -> RetentionPolicy:
     require_workspace_admin(actor, workspace)
-    if project and project.workspace_id != workspace.pk:
-        raise Invalid("That project belongs to another workspace.", field="project")
+    refuse_other_workspace(project, workspace=workspace)
     lock(workspace)
     scope = {"workspace": workspace, "project": project}
     policy = RetentionPolicy.objects.filter(**scope).first() or RetentionPolicy(**scope)

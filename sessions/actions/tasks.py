@@ -21,7 +21,7 @@ from workspaces.models import Project
 from workspaces.roles import ProjectRole
 from workspaces.text.lines import masked_line
 from workspaces.text.secrets import mask_secrets
-from workspaces.validation import apply_changes, checked_text, refuse_secrets
+from workspaces.validation import apply_changes, checked_text, optional_text, refuse_secrets
 
 PREFIX_CHARS = 20
 
@@ -53,7 +53,7 @@ def create_task(
     task.title, task.description, task.idempotency_digest = title, description, once
     task.save()
     journal.record(actor, "task.created", task, workspace_id=project.workspace_id)
-    _announce(task)
+    broadcast.changed(project.pk, "runs")
     return task, True
 
 
@@ -81,25 +81,18 @@ def update_task(
     if changed:
         workspace_id = project.workspace_id
         journal.record(actor, "task.updated", task, workspace_id=workspace_id, changed=changed)
-        _announce(task)
+        broadcast.changed(project.pk, "runs")
     return task
 
 
 def _title(title: str) -> str:
     limit = settings.LIMITS.title_chars
-    return masked_line(_checked(title, field="title", limit=limit), limit=limit)
+    return masked_line(checked_text(title, what="title", limit=limit, field="title"), limit=limit)
 
 
 def _description(text: str) -> str:
     limit = settings.LIMITS.task_chars
-    return text.strip() and mask_secrets(_checked(text, field="description", limit=limit))
-
-
-def _checked(text: str, *, field: str, limit: int) -> str:
-    try:
-        return checked_text(text, what=field, limit=limit)
-    except Invalid as refusal:
-        raise Invalid(refusal.message, code=refusal.code, field=field) from refusal
+    return mask_secrets(optional_text(text, field="description", limit=limit))
 
 
 def _unwritten(project: Project, key: str) -> Task:
@@ -122,7 +115,3 @@ def _next_key(project: Project) -> str:
     taken = {int(key.rpartition("-")[2]) for key in alike.values_list("key", flat=True)}
     last = max((number for number in taken if number < 10**9), default=0)  # longer is no count
     return f"{prefix}-{next(number for number in count(last + 1) if number not in taken)}"
-
-
-def _announce(task: Task) -> None:
-    broadcast.to_project(task.project_id, lambda for_members: {"topics": ["runs"]})

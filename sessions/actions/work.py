@@ -6,13 +6,12 @@ from django.db import transaction
 from sessions import live
 from sessions.models import PullRequest, Task
 from workspaces import journal
-from workspaces.access import require_person, require_project_role
+from workspaces.access import require_project_writer
 from workspaces.actor import Actor
 from workspaces.errors import Invalid
 from workspaces.locks import lock
 from workspaces.models import Project
 from workspaces.paging import LARGEST_NUMBER
-from workspaces.roles import ProjectRole
 from workspaces.text.lines import masked_line
 from workspaces.validation import apply_changes
 
@@ -47,8 +46,7 @@ def describe_pull_request(
     base: str | None = None,
     state: str | None = None,
 ) -> PullRequest:
-    require_person(actor)
-    require_project_role(actor, project, ProjectRole.WRITE)
+    require_project_writer(actor, project)
     lock(project)
     pull_request = pull_request_numbered(project, number)
     title = title and masked_line(title, limit=settings.LIMITS.title_chars)

@@ -11,8 +11,7 @@ from workspaces.actor import Actor
 from workspaces.errors import Invalid
 from workspaces.locks import lock
 from workspaces.models import Agent, Workspace
-from workspaces.setting_text import checked_setting
-from workspaces.validation import apply_changes, refuse_secrets, save_valid
+from workspaces.validation import apply_changes, optional_text, refuse_secrets, save_valid
 
 
 @transaction.atomic
@@ -114,7 +113,7 @@ def _program(
 
 def _check_command(command: list[str]) -> None:
     line = shlex.join(command)
-    checked_setting(line, field="command", limit=settings.LIMITS.command_chars)
+    optional_text(line, field="command", limit=settings.LIMITS.command_chars)
     refuse_secrets(line, field="command")
     if not command[0].strip() or re.match(r"-|\w+=", command[0]):
         raise Invalid(
@@ -132,6 +131,6 @@ def _checked_model(model: str) -> str:
 
 def _checked_instructions(text: str) -> str:
     limit = settings.LIMITS.instruction_chars
-    text = checked_setting(text, field="instructions", what="text of the instructions", limit=limit)
+    text = optional_text(text, field="instructions", what="text of the instructions", limit=limit)
     refuse_secrets(text, field="instructions")
     return text

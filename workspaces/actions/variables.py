@@ -10,9 +10,9 @@ from workspaces.encryption import Secret
 from workspaces.errors import Conflict, Invalid
 from workspaces.locks import lock
 from workspaces.models import Project, Variable, Workspace
-from workspaces.setting_text import checked_setting
 from workspaces.text.masks import SHORTEST
 from workspaces.text.secrets import find_secrets
+from workspaces.validation import optional_text, refuse_other_workspace
 
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]{0,99}")
 _SET_BY_THE_SANDBOX = re.compile(r"HOME|PATH|PWD|TMPDIR|USER|WATCHKEEP_.*")
@@ -31,6 +31,7 @@ def set_variable(
 ) -> tuple[Variable, bool]:
     """Also says whether it is new. It always takes a value, so no secret can be made to show."""
     require_workspace_admin(actor, workspace)
+    refuse_other_workspace(project, workspace=workspace)
     _check_name(name)
     value = _checked_value(value, name=name, is_secret=is_secret)
     lock(workspace)
@@ -75,7 +76,7 @@ def _check_name(name: str) -> None:
 
 
 def _checked_value(value: str, *, name: str, is_secret: bool) -> str:
-    value = checked_setting(value, field="value", limit=settings.LIMITS.variable_chars)
+    value = optional_text(value, field="value", limit=settings.LIMITS.variable_chars)
     if is_secret and len(value) < SHORTEST:
         raise Invalid(
             f"A secret needs at least {SHORTEST} characters, or masking it would blank ordinary "

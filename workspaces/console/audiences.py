@@ -10,7 +10,6 @@ from django.http import HttpRequest
 from workspaces.actor import SYSTEM, Actor
 from workspaces.errors import Forbidden
 from workspaces.models import Project, Workspace
-from workspaces.roles import WorkspaceRole
 from workspaces.web.request import Request
 
 
@@ -24,13 +23,8 @@ class Audience:
             raise Forbidden(f"This needs {self.needs}.")
 
 
-ADMINS = Audience(
-    "the admin role in a workspace",
-    lambda actor: any(m.role == WorkspaceRole.ADMIN for m in actor.memberships.values()),
-)
-OPERATORS = Audience(
-    "the server's operator", lambda actor: actor.user is not None and actor.user.is_superuser
-)
+ADMINS = Audience("the admin role in a workspace", lambda actor: bool(actor.admin_of))
+OPERATORS = Audience("the server's operator", lambda actor: actor.is_operator)
 EITHER = Audience(
     f"{ADMINS.needs}, or {OPERATORS.needs}",
     lambda actor: ADMINS.includes(actor) or OPERATORS.includes(actor),

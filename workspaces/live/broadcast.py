@@ -31,6 +31,11 @@ def to_project(
     )
 
 
+def changed(project_id: int, *topics: str) -> None:
+    """Have the project's pages that follow one of the topics read themselves again."""
+    to_project(project_id, lambda for_members: {"topics": list(topics)})
+
+
 def access_changed(*, workspace_id: int | None = None, user_id: int | None = None) -> None:
     """Have the sockets of a workspace, or of a user, check their access again."""
     audience = [groups.workspace_access(workspace_id)] if workspace_id else []

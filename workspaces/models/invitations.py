@@ -17,10 +17,9 @@ if TYPE_CHECKING:
 class InvitationQuerySet(models.QuerySet["Invitation"]):
     def visible_to(self, actor: "Actor") -> Self:
         """Those to a workspace or a project that the actor administers."""
-        workspaces = [pk for pk, m in actor.memberships.items() if m.role == WorkspaceRole.ADMIN]
         projects = Project.objects.visible_to(actor, role=ProjectRole.ADMIN)
         return self.exclude(inviter=None).filter(
-            Q(workspace__in=workspaces) | Q(project__in=projects)
+            Q(workspace__in=actor.admin_of) | Q(project__in=projects)
         )
 
     def unexpired(self) -> Self:

@@ -35,7 +35,7 @@ def refusals_on(form: forms.BaseForm) -> Iterator[None]:
 
 
 def chosen(form: forms.BaseForm) -> dict[str, Any]:
-    """The values of a form that has only buttons and menus, so nothing typed to keep."""
+    """The values of a query, or of a form with nothing typed to keep. A wrong one is refused."""
     if not form.is_valid():
         name, problems = next(iter(form.errors.items()))
         raise Invalid(f"{name}: {problems[0]}")
