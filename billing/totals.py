@@ -14,17 +14,16 @@ from workspaces.models import Project, Workspace
 from workspaces.prepared import prepared
 
 COUNTS = ("input", "cache_write", "cache_read", "output")
+ALL_TOKENS = F("input") + F("cache_write") + F("cache_read") + F("output")
 
 
 @dataclass(frozen=True)
-class Total:
+class Tokens:
     input: int = 0
     cache_write: int = 0
     cache_read: int = 0
     output: int = 0
-    cost_usd: Decimal | None = None  # None when nothing is priced
-    estimated: bool = False
-    unpriced_tokens: int = 0
+    unpriced_tokens: int = 0  # among those
 
     @property
     def tokens(self) -> int:
@@ -33,6 +32,12 @@ class Total:
     @property
     def incomplete(self) -> bool:
         return self.unpriced_tokens > 0
+
+
+@dataclass(frozen=True)
+class Total(Tokens):
+    cost_usd: Decimal | None = None  # None when nothing is priced
+    estimated: bool = False
 
 
 def total_of(rows: QuerySet[Usage] | QuerySet[UsageSum]) -> Total:
@@ -66,12 +71,11 @@ def _run_sums(*, run_id: UUID) -> QuerySet[Usage, Any]:
 
 
 def _sums() -> dict[str, Any]:
-    tokens = F("input") + F("cache_write") + F("cache_read") + F("output")
     return {
         **{f"{name}_sum": Sum(name, default=0) for name in COUNTS},
         "cost": Sum("cost_usd"),
         "estimates": Count("pk", filter=Q(pricing=Pricing.ESTIMATED)),
-        "unpriced": Sum(tokens, filter=Q(pricing=Pricing.UNPRICED), default=0),
+        "unpriced": Sum(ALL_TOKENS, filter=Q(pricing=Pricing.UNPRICED), default=0),
     }
 
 

@@ -19,10 +19,10 @@ from django.core.signals import request_started
 from django.db import close_old_connections
 from django.http import HttpResponseBase
 
+from config.health import PROBES
 from config.overload import PAGES_WAITING, WAITING, Lane, Overloaded, turn_away
 
-PROBES = ("/healthz", "/metrics")  # a busy server is not a dead one, and is worth measuring
-PROBES_AT_ONCE = 2
+PROBES_AT_ONCE = 2  # apart, since a busy server is not a dead one, and is worth measuring
 DOWNLOADS_AT_ONCE = 8  # each has a thread for as long as its reader takes
 MAKE_WAY_SECONDS = 0.3
 

@@ -3,6 +3,8 @@ from django.db import DatabaseError, connection
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.http import require_safe
 
+PROBES = ("/healthz", "/metrics")  # what monitors ask for
+
 
 @login_not_required
 @require_safe

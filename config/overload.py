@@ -9,7 +9,7 @@ from typing import Any
 
 from prometheus_client import Counter, Gauge
 
-from workspaces.api.errors import error_body
+from workspaces.api.errors import answers_in_json, error_body
 
 MOST_WAITING = 256
 MOST_BYTES = 50 * 2**20  # of the bodies that wait or are being worked on
@@ -85,7 +85,7 @@ class Lane:
 async def turn_away(scope: dict[str, Any], send: Any, *, code: str, message: str) -> None:
     """A 503 that needs no thread."""
     REFUSED.inc()
-    if scope["path"].startswith(("/api/", "/mcp")):
+    if answers_in_json(scope["path"]):
         kind, body = b"application/json", json.dumps(error_body(code=code, message=message))
     else:
         kind, body = b"text/plain; charset=utf-8", message

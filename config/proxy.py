@@ -6,8 +6,8 @@ from typing import Any
 from django.conf import settings
 from django.http import HttpRequest, HttpResponseBase
 
-# Monitors ask each server by its own address. These answers hold no link, so any host will do.
-PROBES = ("/healthz", "/metrics")
+from config.health import PROBES
+
 SCHEME = "HTTP_X_FORWARDED_PROTO"
 
 
@@ -22,6 +22,7 @@ class ProxyMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        # Monitors ask each server by its own address. Their answers hold no link, so any will do.
         if request.path in PROBES:
             request.META["HTTP_HOST"] = "localhost"
             request.META.pop(SCHEME, None)

@@ -1,11 +1,13 @@
-from django.urls import include, path
+from django.urls import path
 
 from sessions import views
 from sessions.actions.participants import add_participant, assign, remove_participant
+from sessions.provenance import urls as provenance
 from sessions.search import urls as search
 
 urlpatterns = [
     *search.pages,
+    *provenance.pages,
     path("p/<str:workspace>/<str:project>/sessions/", views.session_list, name="sessions"),
     path("sessions/<uuid:session>/hide/", views.change_privacy, {"private": True}, "hide-session"),
     path(
@@ -28,5 +30,4 @@ urlpatterns = [
         "sessions/<uuid:session>/assign/", views.change_people, {"change": assign}, "assign-session"
     ),
     path("w/<str:workspace>/history/", views.history, name="history"),
-    path("", include("sessions.provenance.urls")),
 ]

@@ -1,7 +1,6 @@
 from typing import Any
 
-from django.forms import IntegerField
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -12,16 +11,7 @@ from billing.usage import reading
 from billing.usage.selection import SelectionForm, select_usage
 from workspaces.access import get_workspace
 from workspaces.api.endpoint import Endpoint
-
-
-def _parameters(*, without: str = "") -> list[OpenApiParameter]:
-    return [
-        OpenApiParameter(
-            name, int if isinstance(field, IntegerField) else str, description=str(field.help_text)
-        )
-        for name, field in SelectionForm.base_fields.items()
-        if name != without
-    ]
+from workspaces.api.schema import parameters_of
 
 
 class SpendSerializer(TotalSerializer):
@@ -52,7 +42,7 @@ class UsageGroupSerializer(serializers.Serializer[reading.Group]):
 class UsageOverTime(Endpoint):
     @extend_schema(
         summary="Get a workspace's cost and tokens over time",
-        parameters=_parameters(without="by"),
+        parameters=parameters_of(SelectionForm, without="by"),
         responses=UsageOverTimeSerializer,
     )
     def get(self, request: Request, workspace: str) -> Response:
@@ -73,7 +63,7 @@ class UsageOverTime(Endpoint):
 class UsageGroups(Endpoint):
     @extend_schema(
         summary="List who spent what, the dearest first",
-        parameters=_parameters(),
+        parameters=parameters_of(SelectionForm),
         responses=UsageGroupSerializer(many=True),
     )
     def get(self, request: Request, workspace: str) -> Response:

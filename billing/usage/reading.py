@@ -10,26 +10,17 @@ from typing import Any, NamedTuple
 from django.db.models import F, Q, QuerySet, Sum
 
 from billing.models import Pricing
-from billing.totals import COUNTS
+from billing.totals import ALL_TOKENS, COUNTS, Tokens
 from billing.usage.selection import DIMENSIONS, Selection
 
 
 @dataclass(frozen=True)
-class Spend:
+class Spend(Tokens):
     """A cost is None where there is no usage of its kind. It can stand in for a `Total`."""
 
-    input: int = 0
-    cache_write: int = 0
-    cache_read: int = 0
-    output: int = 0
     reported_usd: Decimal | None = None
     estimated_usd: Decimal | None = None
     estimated_tokens: int = 0
-    unpriced_tokens: int = 0
-
-    @property
-    def tokens(self) -> int:
-        return self.input + self.cache_write + self.cache_read + self.output
 
     @property
     def reported_tokens(self) -> int:
@@ -43,10 +34,6 @@ class Spend:
     @property
     def estimated(self) -> bool:
         return self.estimated_usd is not None
-
-    @property
-    def incomplete(self) -> bool:
-        return self.unpriced_tokens > 0
 
 
 class Step(NamedTuple):
@@ -112,13 +99,12 @@ def _named_by(selection: Selection) -> list[str]:
 
 
 def _sums() -> dict[str, Sum]:
-    tokens = F("input") + F("cache_write") + F("cache_read") + F("output")
     return {
         **{f"all_{name}": Sum(name) for name in COUNTS},
         "all_reported_usd": Sum("cost_usd", filter=Q(pricing=Pricing.REPORTED)),
         "all_estimated_usd": Sum("cost_usd", filter=Q(pricing=Pricing.ESTIMATED)),
-        "all_estimated_tokens": Sum(tokens, filter=Q(pricing=Pricing.ESTIMATED), default=0),
-        "all_unpriced_tokens": Sum(tokens, filter=Q(pricing=Pricing.UNPRICED), default=0),
+        "all_estimated_tokens": Sum(ALL_TOKENS, filter=Q(pricing=Pricing.ESTIMATED), default=0),
+        "all_unpriced_tokens": Sum(ALL_TOKENS, filter=Q(pricing=Pricing.UNPRICED), default=0),
     }
 
 

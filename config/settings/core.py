@@ -82,7 +82,6 @@ MIDDLEWARE = [
 ]
 
 ROOT_URLCONF = "config.urls"
-ASGI_APPLICATION = "config.asgi.application"
 REQUEST_THREADS = environment.whole_number("WATCHKEEP_THREADS", default=16)
 MOST_SOCKETS = environment.whole_number("WATCHKEEP_SOCKETS", default=2_000)
 

@@ -1,10 +1,12 @@
-from django.urls import include, path
+from django.urls import path
 
 from sessions.api import participants, views
+from sessions.provenance import urls as provenance
 from sessions.search import urls as search
 
 urlpatterns = [
     *search.endpoints,
+    *provenance.endpoints,
     path(
         "repos/<str:workspace>/<str:project>/sessions",
         views.Sessions.as_view(),
@@ -24,5 +26,4 @@ urlpatterns = [
     path("sessions/<str:id>/leave", participants.Leave.as_view(), name="api-leave"),
     path("sessions/<str:id>/assign", participants.Assign.as_view(), name="api-assign"),
     path("sessions/<str:id>/entries", views.Entries.as_view(), name="api-entries"),
-    path("", include("sessions.provenance.api")),
 ]

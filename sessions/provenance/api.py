@@ -3,7 +3,6 @@ from typing import Any
 
 from django.conf import settings
 from django.core.validators import RegexValidator
-from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -61,10 +60,3 @@ class Lookup(Endpoint):
 
     def show(self, leads: list[Lead]) -> Any:
         return MatchSerializer(matches_of(self.actor, leads), many=True).data
-
-
-urlpatterns = [
-    path(
-        "repos/<str:workspace>/<str:project>/sessions/lookup", Lookup.as_view(), name="api-lookup"
-    ),
-]

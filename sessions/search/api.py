@@ -1,36 +1,20 @@
 from typing import Any
 
-from django import forms
-from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from sessions.models import EntryKind
-from sessions.search.forms import Day, SearchForm
+from sessions.search.forms import SearchForm
 from sessions.search.searching import Hit
 from workspaces.access import get_project, get_workspace
 from workspaces.api.endpoint import Endpoint
 from workspaces.api.fields import PageURL
 from workspaces.api.pagination import OffsetPages
+from workspaces.api.schema import parameters_of
 from workspaces.models import Project, Workspace
 from workspaces.web.forms import chosen
-
-TYPES = {forms.IntegerField: OpenApiTypes.INT, Day: OpenApiTypes.DATE}
-
-
-def _parameters(*, without: str = "") -> list[OpenApiParameter]:
-    return [
-        OpenApiParameter(
-            name,
-            TYPES.get(type(field), OpenApiTypes.STR),
-            description=str(field.help_text),
-            enum=[value for value, _ in getattr(field, "choices", ()) if value] or None,
-        )
-        for name, field in SearchForm.base_fields.items()
-        if name != without
-    ]
 
 
 class HitSerializer(serializers.Serializer[Hit]):
@@ -81,7 +65,7 @@ class Search(Endpoint):
 class ProjectSearch(Search):
     @extend_schema(
         summary="Search a project's transcripts, best entries first",
-        parameters=_parameters(without="project"),
+        parameters=parameters_of(SearchForm, without="project"),
         responses=HitSerializer(many=True),
     )
     def get(self, request: Request, workspace: str, project: str) -> Response:
@@ -92,7 +76,7 @@ class ProjectSearch(Search):
 class WorkspaceSearch(Search):
     @extend_schema(
         summary="Search a workspace's transcripts, best entries first",
-        parameters=_parameters(),
+        parameters=parameters_of(SearchForm),
         responses=HitSerializer(many=True),
     )
     def get(self, request: Request, workspace: str) -> Response:

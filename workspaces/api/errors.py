@@ -18,6 +18,10 @@ RENAMED_CODES = {
 }
 
 
+def answers_in_json(path: str) -> bool:
+    return path.startswith("/api/") or path == "/mcp"
+
+
 def error_body(*, code: str, message: str) -> dict[str, dict[str, str]]:
     return {"error": {"code": code, "message": message}}
 
@@ -50,14 +54,8 @@ def _problems(detail: Any, *, place: str) -> Iterator[str]:
     """Flatten DRF's nested errors into sentences such as "entries[2].kind: …"."""
     if isinstance(detail, Mapping):
         for key, inner in detail.items():
-            step = (
-                f"[{key}]"
-                if isinstance(key, int)
-                else ""
-                if key == "non_field_errors"
-                else f".{key}"
-            )
-            yield from _problems(inner, place=place + step)
+            step = f"[{key}]" if isinstance(key, int) else f".{key}"
+            yield from _problems(inner, place=place if key == "non_field_errors" else place + step)
     elif isinstance(detail, list):
         for index, inner in enumerate(detail):
             yield from _problems(

@@ -1,10 +1,12 @@
-"""What drf-spectacular cannot work out alone: the refusals and our tokens."""
+"""What drf-spectacular cannot work out alone: the refusals, our tokens and a form's query."""
 
+from datetime import date
 from typing import Any
 
+from django import forms
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.openapi import AutoSchema
-from drf_spectacular.utils import OpenApiResponse
+from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
 from rest_framework import serializers
 
 REFUSALS = {
@@ -19,6 +21,7 @@ REFUSALS = {
 }
 REFUSED_WRITES = {409: "The present state does not allow it."}
 REFUSED_BODIES = {415: "The body is of another type."}
+QUERY_TYPES = [(forms.IntegerField, int), (forms.DateField, date)]
 RETRY_AFTER = {
     "Retry-After": {
         "description": "Seconds to wait before trying again.",
@@ -38,6 +41,22 @@ class ErrorSerializer(serializers.Serializer[Any]):
 
 
 GONE = {410: OpenApiResponse(ErrorSerializer, "The session was deleted forever.")}
+
+
+def parameters_of(form: type[forms.Form], *, without: str = "") -> list[OpenApiParameter]:
+    """For an endpoint that reads its query with the same form as a page."""
+    return [
+        OpenApiParameter(
+            name,
+            next(
+                (kind for field_class, kind in QUERY_TYPES if isinstance(field, field_class)), str
+            ),
+            description=str(field.help_text),
+            enum=[value for value, _ in getattr(field, "choices", ()) if value] or None,
+        )
+        for name, field in form.base_fields.items()
+        if name != without
+    ]
 
 
 class Schema(AutoSchema):

@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django_htmx.http import reswap
 
-from workspaces.api.errors import error_body
+from workspaces.api.errors import answers_in_json, error_body
 from workspaces.errors import Forbidden, Invalid, NotFound, Refusal, Unavailable
 
 HEADINGS = {403: "Not allowed", 404: "Not found", 500: "Something broke", 503: "Try again"}
@@ -23,7 +23,7 @@ class Broken(Refusal):
 
 def show_refusal(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     response: HttpResponse
-    if request.path.startswith("/api/") or request.path == "/mcp":
+    if answers_in_json(request.path):
         body = error_body(code=refusal.code, message=refusal.message)
         response = JsonResponse(body, status=refusal.status)
     elif "HX-Request" in request.headers:
