@@ -1,0 +1,1 @@
+"""What agents cost: the usage ledger, prices, budgets and alerts, and what plans allow."""

@@ -1,3 +1,5 @@
+"""Usage as the API takes and shows it, on a run or a session."""
+
 from decimal import Decimal
 from typing import Any
 

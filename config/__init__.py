@@ -1,0 +1,1 @@
+"""Settings, routes, the server and the `watchkeep` command. No business rules."""

@@ -1,3 +1,5 @@
+"""The filters of a list of sessions, which are the same for a page and for the API."""
+
 from typing import Any
 
 from django import forms

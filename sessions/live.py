@@ -11,7 +11,7 @@ def announce(session: Session, event: EventFor, *, to_its_page: bool = False) ->
     broadcast.to_project(
         session.project_id,
         event,
-        only=_seated(session) if session.private else None,
+        only=_participants(session) if session.private else None,
         topic=str(session.pk) if to_its_page else "",
     )
 
@@ -21,8 +21,10 @@ def announce_change(session: Session, *topics: str) -> None:
     announce(session, lambda for_members: {"topics": [str(session.pk), *topics]})
 
 
-def _seated(session: Session) -> list[int]:
-    seats = session.participants.all()
+def _participants(session: Session) -> list[int]:
+    participants = session.participants.all()
     if session.project.public:  # elsewhere, losing one's role closes the socket
-        seats = seats.filter(Q(user=session.owner_id) | Q(user__in=session.project.people()))
-    return list(seats.values_list("user", flat=True))
+        participants = participants.filter(
+            Q(user=session.owner_id) | Q(user__in=session.project.people())
+        )
+    return list(participants.values_list("user", flat=True))

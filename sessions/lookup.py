@@ -1,3 +1,5 @@
+"""Fetch and check in one call, as `workspaces.access` does for workspaces and projects."""
+
 from contextlib import suppress
 from uuid import UUID
 
@@ -21,8 +23,8 @@ def get_session_to_delete(actor: Actor, session_id: UUID | str) -> Session:
 
 def person_named(session: Session, username: str) -> User:
     """Someone with a role on its project, or who had one when they joined it."""
-    seated = User.objects.filter(pk__in=session.participants.values("user"))
-    person = (session.project.people() | seated).filter(username=username).first()
+    joined = User.objects.filter(pk__in=session.participants.values("user"))
+    person = (session.project.people() | joined).filter(username=username).first()
     if person is None:
         raise Invalid("user: Nobody of that name has a role on this project.")
     return person

@@ -1,0 +1,1 @@
+"""Every write to the ledger, prices, plans and providers' keys."""

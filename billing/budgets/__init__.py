@@ -1,0 +1,1 @@
+"""How spending stands against its caps, and the alerts that it raises."""

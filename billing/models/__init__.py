@@ -1,3 +1,5 @@
+"""The ledger with its sums, and what is set around it."""
+
 from billing.models.budgets import Alert, AlertKind, Budget
 from billing.models.ledger import Pricing, Span, Usage, UsageSum
 from billing.models.plans import Plan, Subscription

@@ -1,0 +1,1 @@
+"""The Usage page, its export and its API."""

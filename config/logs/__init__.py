@@ -1,0 +1,1 @@
+"""The log's format, and the screen that keeps secrets out of it."""

@@ -1,0 +1,1 @@
+"""`watchkeep provision`: from a TOML file to workspaces, people and tokens."""

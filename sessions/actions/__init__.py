@@ -1,0 +1,1 @@
+"""Every write to sessions, tasks and pull requests that involves no run."""

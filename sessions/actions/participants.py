@@ -21,7 +21,7 @@ from workspaces.models import User
 @transaction.atomic
 def add_participant(*, actor: Actor, session: Session, username: str) -> None:
     _begin(actor, session)
-    _seat(actor, session, person_named(session, username))
+    _let_in(actor, session, person_named(session, username))
 
 
 @transaction.atomic
@@ -50,7 +50,7 @@ def assign(*, actor: Actor, session: Session, username: str) -> None:
     if user == session.assignee:
         return
     if user:
-        _seat(actor, session, user)
+        _let_in(actor, session, user)
     session.assignee = user
     whom = "no one" if user is None else "themselves" if user == actor.user else user
     _tell(actor, session, f"{actor.user} assigned this to {whom}", action="assigned", about=user)
@@ -62,7 +62,7 @@ def _begin(actor: Actor, session: Session) -> None:
     require_active(session)
 
 
-def _seat(actor: Actor, session: Session, user: User) -> None:
+def _let_in(actor: Actor, session: Session, user: User) -> None:
     if session.participants.filter(user=user).exists():
         return
     if session.private and actor.user != session.owner:

@@ -1,0 +1,1 @@
+"""Endpoints that record and list sessions, and read their entries."""

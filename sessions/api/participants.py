@@ -34,8 +34,10 @@ class AssigneeSerializer(Body):
 class Participants(Endpoint):
     @extend_schema(summary="List who takes part", responses=ParticipantSerializer(many=True))
     def get(self, request: Request, id: str) -> Response:
-        seats = get_session(self.actor, id).participants.select_related("user").order_by("pk")
-        return self.listing(seats, lambda page: ParticipantSerializer(page, many=True).data)
+        participants = (
+            get_session(self.actor, id).participants.select_related("user").order_by("pk")
+        )
+        return self.listing(participants, lambda page: ParticipantSerializer(page, many=True).data)
 
     @extend_schema(summary="Join, or add someone", request=PersonSerializer, responses={204: None})
     def post(self, request: Request, id: str) -> Response:

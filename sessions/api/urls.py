@@ -22,7 +22,11 @@ urlpatterns = [
         views.WorkspaceSessions.as_view(),
         name="api-workspace-sessions",
     ),
-    path("sessions/<str:id>/participants", participants.Participants.as_view(), name="api-seats"),
+    path(
+        "sessions/<str:id>/participants",
+        participants.Participants.as_view(),
+        name="api-participants",
+    ),
     path("sessions/<str:id>/leave", participants.Leave.as_view(), name="api-leave"),
     path("sessions/<str:id>/assign", participants.Assign.as_view(), name="api-assign"),
     path("sessions/<str:id>/entries", views.Entries.as_view(), name="api-entries"),

@@ -1,3 +1,5 @@
+"""Sessions and their entries, what they are about, and how long they are kept."""
+
 from sessions.models.edits import FileEdit
 from sessions.models.entries import Entry, EntryKind
 from sessions.models.retention import Cleanup, RetentionPolicy, Tombstone

@@ -1,0 +1,1 @@
+"""Finds the session behind a commit, a file or a line."""

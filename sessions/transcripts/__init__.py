@@ -1,0 +1,1 @@
+"""Reads the harnesses' transcripts into records. Start at `formats`. Imports no Django."""

@@ -1,0 +1,1 @@
+"""Every write to users, workspaces, projects, agents, tokens and variables."""

@@ -1,0 +1,1 @@
+"""What every endpoint of the API is built on: tokens, bodies, lists, errors and the schema."""

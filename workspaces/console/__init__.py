@@ -1,0 +1,1 @@
+"""The admin site, and what each app's `admin` builds its pages from."""

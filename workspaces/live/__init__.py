@@ -1,0 +1,1 @@
+"""Sockets of live pages, and broadcasts to them."""

@@ -1,0 +1,1 @@
+"""Commands for the operator, and the bases of every app's."""

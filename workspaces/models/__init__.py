@@ -1,3 +1,5 @@
+"""Who there is, where they work, and the journal of what they did."""
+
 from workspaces.models.agents import Agent, Preset
 from workspaces.models.cron import CronRun
 from workspaces.models.invitations import Invitation

@@ -1,0 +1,1 @@
+"""Pages for accounts, people, tokens, and the settings of workspaces and projects."""

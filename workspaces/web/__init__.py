@@ -1,0 +1,1 @@
+"""What every page is built on: its request, forms, refusals and downloads."""
