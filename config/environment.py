@@ -64,12 +64,23 @@ def commands(prefix: str) -> dict[str, list[str]]:
 def public_url(name: str = "WATCHKEEP_URL") -> str:
     """The address that people type, or "" when the operator has set none."""
     url = os.environ.get(name, "").strip().rstrip("/")
-    parts = urlsplit(url)
-    if url and (parts.scheme not in ("http", "https") or not parts.hostname or parts.path):
+    if url and not _is_origin(url):
         raise ImproperlyConfigured(
             f"{name} must look like https://example.com, with no path, not {url!r}."
         )
     return url
+
+
+def _is_origin(url: str) -> bool:
+    """Every link is this with a path behind it, so it must end at its host or its port."""
+    try:
+        parts = urlsplit(url)
+        has_host = bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False
+    return (
+        parts.scheme in ("http", "https") and has_host and url.partition("://")[2] == parts.netloc
+    )
 
 
 def data_folder() -> Path:
