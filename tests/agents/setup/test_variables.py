@@ -5,10 +5,11 @@ from django.test.utils import CaptureQueriesContext
 
 from tests.cast import API, MADE_UP_KEY, WEB
 from workspaces.actions.members import set_grant
+from workspaces.actions.variables import set_variable
 from workspaces.actor import SYSTEM
 from workspaces.environment import environment_for
-from workspaces.errors import Conflict
-from workspaces.models import JournalEntry, Token, Variable
+from workspaces.errors import Conflict, Invalid
+from workspaces.models import JournalEntry, Token, Variable, Workspace
 from workspaces.roles import ProjectRole
 from workspaces.text.masks import MARK
 
@@ -176,3 +177,10 @@ def test_the_lists_make_as_many_queries_for_many_rows(cast):
         return len(made)
 
     assert queries("A") == queries("BCDE")
+
+
+def test_a_variable_cannot_be_put_into_another_workspaces_project(cast):
+    elsewhere = Workspace.objects.exclude(pk=cast.acme.pk).get()
+
+    with pytest.raises(Invalid, match="another workspace"):
+        set_variable(actor=SYSTEM, workspace=elsewhere, project=cast.web, name="KEY", value=VALUE)
