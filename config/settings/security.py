@@ -17,7 +17,7 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = LIMITS.request_bytes
 TRUSTED_PROXIES = environment.whole_number("WATCHKEEP_PROXIES", default=0, least=0)
 ALLOW_LOCAL_REMOTES = environment.switch("WATCHKEEP_ALLOW_LOCAL_REMOTES")
 
-# Without a proxy, anyone could send its header. See config/proxy.py for who is not redirected.
+# Without a proxy, anyone could send its header. config/proxy.py says who is redirected.
 BEHIND_HTTPS_PROXY = _public.scheme == "https" and TRUSTED_PROXIES > 0
 if BEHIND_HTTPS_PROXY:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
