@@ -42,6 +42,7 @@ wheel: $(UV)
 
 # Debian's Python can come without venv's pip, or with a pip of its own.
 .tools/bin/uv:
-	{ $(PYTHON) -m venv .tools && .tools/bin/python -m pip install --quiet uv; } \
+	@echo "Fetching uv into .tools"
+	@{ $(PYTHON) -m venv .tools && .tools/bin/python -m pip install --quiet uv; } \
 		|| { rm -rf .tools && $(PYTHON) -m pip install --quiet --target .tools uv; } \
 		|| { echo "Could not fetch uv. Install python3-venv or uv, then run make again."; exit 1; }

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cached_property
 
 from django.db.models import Case, F, Q, When
 
@@ -12,7 +13,7 @@ from memory.notes.search.searching import search_notes
 from memory.recall.searching import search as search_memory
 from sessions.models import Entry, Session, Task
 from sessions.search.excerpts import Excerpt, excerpt_of
-from sessions.search.query import parse
+from sessions.search.query import Query, parse
 from sessions.search.searching import search as search_entries
 from workspaces.actor import Actor
 from workspaces.models import Workspace
@@ -25,10 +26,10 @@ MOST_RANKED = 3_000  # memories; recall is made for one project's thousand
 @dataclass(frozen=True, kw_only=True)
 class Hit:
     url: str
-    title: str = ""  # a memory has none
+    title: Excerpt | None = None  # a memory has none
     excerpt: Excerpt
     tags: list[str]
-    place: str
+    facts: list[str]
     at: datetime
 
 
@@ -38,8 +39,12 @@ class Asked:
     workspace: Workspace
     text: str
 
+    @cached_property
+    def query(self) -> Query:
+        return parse(self.text)
+
     def excerpt(self, text: str) -> Excerpt:
-        return excerpt_of(text, query=parse(self.text), project_id=0)  # only a salt for its hashes
+        return excerpt_of(text, query=self.query, project_id=0)  # only a salt for its hashes
 
     def words_in(self, *fields: str) -> list[Q]:
         """A condition for each word or quoted phrase: one of the fields holds it."""
@@ -83,18 +88,18 @@ def find_sessions(asked: Asked) -> Found:
         ids = order[part]
         entries = replace(results, ids=[best[pk] for pk in ids if pk in best])[:]
         inside = {hit.entry.session_id: hit for hit in entries}
-        sessions = Session.objects.select_related("project").in_bulk(ids)
+        sessions = Session.objects.select_related("project", "owner").in_bulk(ids)
         return [
             Hit(
                 url=(inside.get(session.pk) or session).get_absolute_url(),
-                title=str(session),
+                title=asked.excerpt(str(session)),
                 excerpt=(
                     inside[session.pk].excerpt
                     if session.pk in inside
                     else asked.excerpt(session.first_prompt)
                 ),
                 tags=["Private"] * session.private + ["Archived"] * session.is_archived,
-                place=session.project.name,
+                facts=[session.project.name, str(session.owner)],
                 at=session.last_activity_at,
             )
             for session in filter(None, map(sessions.get, ids))
@@ -117,7 +122,7 @@ def find_memories(asked: Asked) -> Found:
                 url=memory.get_absolute_url(),
                 excerpt=asked.excerpt(memory.text),
                 tags=[] if memory.state == Status.KEPT else [str(memory.state.label)],
-                place=memory.project.name if memory.project else "Workspace",
+                facts=[memory.project.name if memory.project else "Workspace", memory.kind],
                 at=memory.created_at,
             )
             for memory in ranked[part]
@@ -131,10 +136,10 @@ def find_notes(asked: Asked) -> Found:
         lambda part: [
             Hit(
                 url=hit.get_absolute_url(),
-                title=hit.note.name,
+                title=asked.excerpt(hit.note.name),
                 excerpt=hit.excerpt,
                 tags=[],
-                place=hit.note.path,
+                facts=[hit.note.path],
                 at=hit.note.updated_at,
             )
             for hit in hits[part]
@@ -163,10 +168,10 @@ def find_tasks(asked: Asked) -> Found:
         lambda part: [
             Hit(
                 url=task.get_absolute_url(),
-                title=f"{task.key} {task.title}",
+                title=asked.excerpt(f"{task.key} {task.title}"),
                 excerpt=asked.excerpt(task.description),
                 tags=["Done"] * task.is_done,
-                place=task.project.name,
+                facts=[task.project.name],
                 at=task.created_at,
             )
             for task in tasks[part]

@@ -67,7 +67,7 @@ def test_withdrawing_reaches_a_run_under_way(page, server):
 def test_keys_search_go_to_sections_and_give_no_verdict_on_the_way(page, server):
     memory = server.laptop.remember("Coupons never stack")
     page.goto("/p/acme/web/memory/review/")
-    press, keys = page.keyboard.press, page.get_by_role("dialog", name="Keys")
+    press, keys = page.keyboard.press, page.get_by_role("dialog", name="Shortcuts")
 
     for key in "jx?d":
         press(key)
@@ -81,7 +81,7 @@ def test_keys_search_go_to_sections_and_give_no_verdict_on_the_way(page, server)
     page.keyboard.type("/stacking coupons\n")
     expect(page.get_by_role("link", name="Coupons never stack")).to_be_visible()
 
-    page.get_by_role("button", name="Keys").click()
+    page.get_by_role("button", name="Shortcuts").click()
     keys.get_by_label("Turn off").check()
     for key in ("Escape", "?"):
         press(key)

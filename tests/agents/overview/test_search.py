@@ -119,7 +119,7 @@ def test_a_large_workspace_ranks_only_the_memories_that_hold_a_word(cast, monkey
 def test_what_was_typed_stays_text_and_a_bad_query_is_kept(cast):
     task(cast.member, "<b>bold</b>", description="<i>bold</i>")
     page = cast.member.read(f"{PAGE}?q=<b>bold")
-    assert "&lt;b&gt;bold&lt;/b&gt;" in page
+    assert "&lt;i&gt;<mark>bold</mark>&lt;/i&gt;" in page
     assert "<b>" not in page
     assert "<i>" not in page
 
