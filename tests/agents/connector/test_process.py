@@ -5,11 +5,10 @@ import pty
 import subprocess
 import sys
 from contextlib import suppress
-from pathlib import Path
 
+from tests import CHECKOUT
 from tests.sessions.transcripts.claude_rows import row, user, write_transcript
 
-CHECKOUT = Path(__file__).parents[3]
 RUN = "import sys; from agents.connector.cli import main; sys.exit(main(sys.argv[1:]))"
 
 

@@ -1,13 +1,13 @@
 """Checks against real transcripts, which are other people's and live beside the checkout."""
 
 import csv
-from pathlib import Path
 
 import pytest
 
+from tests import CHECKOUT
 from tests.agents.connector.stand_in import COUNTS
 
-TRANSCRIPTS = Path(__file__).parents[4] / "shared" / "transcripts"
+TRANSCRIPTS = CHECKOUT.parent / "shared" / "transcripts"
 
 pytestmark = pytest.mark.skipif(not TRANSCRIPTS.is_dir(), reason="../shared/transcripts is absent")
 
