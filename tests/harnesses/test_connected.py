@@ -63,6 +63,7 @@ def test_a_run_is_briefed_steered_asked_and_counted(harness, server, repository)
     done = harness.run("Add a cart", script, folder=repository)
 
     assert done.returncode == 0, done.stderr
+    assert "clamping" not in done.stdout  # as Codex warns of a timeout that is too long
     first, after_tool, asked, remembered = (request.text for request in harness.model.requests)
     assert "Money is an integer number of cents." in first
     assert ("staging database" in first, "staging database" in after_tool) == (False, True)

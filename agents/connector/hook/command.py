@@ -16,7 +16,7 @@ from agents.connector.hook.spool import Spool
 from agents.connector.hook.steering import Steering
 
 DEADLINE_SECONDS = 4.0
-DEADLINE_AT_EXIT_SECONDS = 1.3  # Claude Code allows about 1.5
+SHORT_DEADLINE_SECONDS = 1.3  # at an exit or an interruption: a person waits, and Codex allows 3
 
 
 def main(argv: list[str]) -> int:
@@ -36,8 +36,8 @@ def _handle(argv: list[str], deadline: "_Deadline") -> None:
         raise ValueError(f"expected one of {', '.join(HARNESSES)}, and an event on standard input")
     harness = HARNESSES[argv[0]]
     event = Event(sys.stdin.buffer.read(), harness=harness)
-    if event.moment == Moment.END:
-        deadline.at = time.monotonic() + DEADLINE_AT_EXIT_SECONDS
+    if event.moment == Moment.END or event.name == "Interrupt":
+        deadline.at = time.monotonic() + SHORT_DEADLINE_SECONDS
     enrolment = enrolment_for(event.folder)
     if not (event.moment and enrolment.project):
         return

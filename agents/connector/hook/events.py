@@ -48,6 +48,16 @@ class Event:
         return value if isinstance(value, str) else ""
 
     @property
+    def response(self) -> "dict[str, Any]":
+        value = self.payload.get("tool_response")
+        return value if isinstance(value, dict) else {}
+
+    @property
+    def has_failed(self) -> bool:
+        """Of a tool. Claude Code says so in the event, and Gemini CLI in the tool's response."""
+        return "error" in self.payload or bool(self.response.get("error"))
+
+    @property
     def prompt(self) -> str:
         """Without what hooks added to it."""
         return re.sub(

@@ -59,9 +59,7 @@ def after_tool(event: Event, run: "Json") -> "Json":
     news: Json = {"waiting": False, "in_request": True}
     if event.tool:
         run["used_tools"] = True
-        run["edited"] = run.get("edited") or (
-            changes_files(event.tool) and "error" not in event.payload
-        )
+        run["edited"] = run.get("edited") or (changes_files(event.tool) and not event.has_failed)
         if _call_name(event) in run.get("announced", ()):
             run["announced"].remove(_call_name(event))
         else:

@@ -90,10 +90,11 @@ class Steering:
         if (settled := self._without_asking()) is not None:
             return settled
         news = reporting.after_tool(self._event, self._run)
-        answer = self._report(news, brief=not self._is_subagent)
+        is_listening = not self._is_subagent and self._harness.takes_text(self._event)
+        answer = self._report(news, brief=is_listening)
         if answer.get("stop"):
             return self._stop(answer)
-        return {} if self._is_subagent else self._tell(answer)
+        return self._tell(answer) if is_listening else {}
 
     def _on_turn_end(self) -> Reply:
         if self._is_subagent or self._run["phase"] not in OPEN_PHASES:
@@ -152,12 +153,11 @@ class Steering:
         return texts
 
     def _stop(self, answer: "Json") -> Reply:
-        is_prompt = self._event.moment == Moment.PROMPT
-        ends_turn = (self._harness.can_halt or is_prompt) and not self._is_subagent
+        ends_turn = self._harness.can_halt(self._event) and not self._is_subagent
         if self._run["phase"] != "stopped":
             self._run["phase"] = "stopped" if ends_turn else "halting"
             self._receipts |= {"status": "stopped"} if ends_turn else {}
-        reason = injection.stop_reason(answer, is_prompt=is_prompt)
+        reason = injection.stop_reason(answer, is_prompt=self._event.moment == Moment.PROMPT)
         return self._harness.stop(self._event, reason)
 
     def _is_unmarked_subagent(self) -> bool:

@@ -1,6 +1,7 @@
 """Checks one harness for doctor: its entries, the program that they name, and its last event."""
 
 import os
+import shlex
 import time
 import tomllib
 from collections.abc import Iterator
@@ -17,6 +18,7 @@ from agents.connector.terminal.output import ago, with_tilde
 CODEX_APPROVAL = (
     "Codex skips hooks until you approve them: start codex, type /hooks and trust Watchkeep's."
 )
+GEMINI_TRUST = "Start gemini in a connected repository, and trust the folder, or it runs no hooks."
 
 
 class Finding(NamedTuple):
@@ -37,15 +39,14 @@ def check_harness(harness: Harness, *, last_event: float | None) -> Iterator[Fin
             yield Finding("note", f"{title} is installed but not connected.", connect)
         return
     problems = [Finding("problem", text, connect) for text in _gaps(harness, entries, settings)]
-    problems += _obstacles(harness, settings)
+    problems += _obstacles(harness, settings, entries)
     yield from problems or [Finding("ok", f"{title} has the hooks and the MCP server.")]
     yield _last_event(harness, at=last_event)
 
 
 def obstacles_to_hooks(harness: Harness) -> list[Finding]:
     """What in the person's own settings keeps the harness from running any hook."""
-    settings, _ = _read_all(harness)
-    return list(_obstacles(harness, settings))
+    return list(_obstacles(harness, *_read_all(harness)))
 
 
 def _read_all(harness: Harness) -> tuple[dict[str, Any], list[Entry]]:
@@ -59,8 +60,10 @@ def _read_all(harness: Harness) -> tuple[dict[str, Any], list[Entry]]:
     return settings, entries
 
 
-def _obstacles(harness: Harness, settings: dict[str, Any]) -> Iterator[Finding]:
-    if switch := _switch_that_is_off(settings):
+def _obstacles(
+    harness: Harness, settings: dict[str, Any], entries: list[Entry]
+) -> Iterator[Finding]:
+    if switch := _switch_that_is_off(settings, entries):
         text = f"{harness.title} has its hooks turned off by {switch}."
         yield Finding("problem", text, "Remove that from its user settings.")
     hooks = files.read_text(harness.hooks_file)
@@ -81,12 +84,15 @@ def _gaps(harness: Harness, entries: list[Entry], settings: dict[str, Any]) -> I
             yield f"{harness.title} calls {with_tilde(program)}, which is gone or cannot be run."
 
 
-def _switch_that_is_off(settings: dict[str, Any]) -> str:
+def _switch_that_is_off(settings: dict[str, Any], entries: list[Entry]) -> str:
+    commands = [shlex.join(entry.words) for entry in entries]
     match settings:
         case {"disableAllHooks": True}:
             return "disableAllHooks"
         case {"hooksConfig": {"enabled": False}}:
             return "hooksConfig.enabled"
+        case {"hooksConfig": {"disabled": list(names)}} if any(name in commands for name in names):
+            return "hooksConfig.disabled"
         case {"features": {"hooks": False}}:
             return "features.hooks"
     return ""
@@ -98,4 +104,6 @@ def _last_event(harness: Harness, *, at: float | None) -> Finding:
     text = f"No event has arrived from {harness.title}."
     if harness.name == "codex":
         return Finding("problem", text, CODEX_APPROVAL)
+    if harness.name == "gemini":
+        return Finding("note", text, GEMINI_TRUST)
     return Finding("note", text, f"Start {harness.name} in a connected repository.")

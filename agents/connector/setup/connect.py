@@ -11,7 +11,7 @@ from agents.connector.errors import ServerError
 from agents.connector.machine import check_in
 from agents.connector.setup import questions
 from agents.connector.setup.checks import CODEX_APPROVAL, obstacles_to_hooks
-from agents.connector.setup.harnesses import Harness, is_installed, known_harnesses
+from agents.connector.setup.harnesses import Harness, as_installed, is_installed, known_harnesses
 from agents.connector.setup.repositories import Repository, enrol, repository_here
 from agents.connector.setup.settings.adding import add_entries, plan_additions
 from agents.connector.setup.settings.changes import Change, show_changes
@@ -77,7 +77,8 @@ def _request(repository: Repository, *, project: str) -> dict[str, str]:
 
 def _chosen_harnesses(names: list[str] | None) -> list[Harness]:
     known = known_harnesses().values()
-    return [each for each in known if (each.name in names if names else is_installed(each))]
+    chosen = (each for each in known if (each.name in names if names else is_installed(each)))
+    return [*map(as_installed, chosen)]
 
 
 def _show_plan(repository: Repository, *, url: str, changes: list[Change]) -> None:

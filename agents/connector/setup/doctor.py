@@ -11,7 +11,7 @@ from agents.connector.errors import Refused, ServerError
 from agents.connector.hook.status import catch_up, local_status
 from agents.connector.machine import check_in
 from agents.connector.setup.checks import Finding, check_harness
-from agents.connector.setup.harnesses import known_harnesses
+from agents.connector.setup.harnesses import as_installed, known_harnesses
 from agents.connector.setup.repositories import describe
 from agents.connector.terminal.failures import Failure, run_command
 from agents.connector.terminal.output import counted, say
@@ -101,7 +101,7 @@ def _check_harnesses() -> Iterator[Finding]:
     findings = [
         finding
         for name, harness in known_harnesses().items()
-        for finding in check_harness(harness, last_event=last_events.get(name))
+        for finding in check_harness(as_installed(harness), last_event=last_events.get(name))
     ]
     yield from findings
     if all(finding.verdict == "note" for finding in findings):

@@ -5,7 +5,10 @@ import shutil
 from pathlib import Path
 from typing import NamedTuple
 
+from agents.connector.setup.versions import ask_version, is_at_least
+
 HOOK_SECONDS = 10
+CLAUDE_WITH_INTERRUPT = "2.1.358"  # the earliest in which the event was seen
 
 
 class Harness(NamedTuple):
@@ -25,6 +28,13 @@ def known_harnesses() -> dict[str, Harness]:
 def is_installed(harness: Harness) -> bool:
     """An editor's extension has the settings folder without putting a program on the PATH."""
     return bool(shutil.which(harness.name)) or harness.folder.is_dir()
+
+
+def as_installed(harness: Harness) -> Harness:
+    """With an event that only newer versions have. An older one calls its settings invalid."""
+    if harness.name == "claude" and is_at_least(ask_version(harness.name), CLAUDE_WITH_INTERRUPT):
+        return harness._replace(timeouts=harness.timeouts | {"Interrupt": HOOK_SECONDS})
+    return harness
 
 
 def _claude_code() -> Harness:
@@ -48,7 +58,7 @@ def _codex() -> Harness:
     folder = _folder_in("CODEX_HOME") or Path.home() / ".codex"
     events = (
         *("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse"),
-        *("PermissionRequest", "Interrupt", "Stop"),
+        *("PermissionRequest", "Stop"),
     )
     return Harness(
         name="codex",
@@ -56,8 +66,8 @@ def _codex() -> Harness:
         folder=folder,
         hooks_file=folder / "hooks.json",
         mcp_file=folder / "config.toml",
-        # Codex warns at every start about a SessionEnd hook that asks for more than 3 seconds.
-        timeouts=dict.fromkeys(events, HOOK_SECONDS) | {"SessionEnd": 3},
+        # Codex warns at every start if either of the last two asks for more than 3 seconds.
+        timeouts=dict.fromkeys(events, HOOK_SECONDS) | {"Interrupt": 3, "SessionEnd": 3},
     )
 
 

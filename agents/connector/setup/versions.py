@@ -19,17 +19,23 @@ def harness_version(name: str) -> str:
         known = home.read_json(file)
         if 0 <= time.time() - known["at"] < _KEPT_SECONDS:
             return str(known["version"])
-    if not (program := shutil.which(name)):
+    if not shutil.which(name):
         return ""
-    version = _ask(program)
+    version = ask_version(name)
     home.write_json(file, {"version": version, "at": time.time()})
     return version
 
 
-def _ask(program: str) -> str:
+def is_at_least(version: str, oldest: str) -> bool:
+    found, needed = ([*map(int, re.findall(r"\d+", each))] for each in (version, oldest))
+    return found >= needed
+
+
+def ask_version(name: str) -> str:
+    """Asks anew, and keeps nothing."""
     try:
         printed = subprocess.check_output(  # noqa: S603 (a harness that the person installed)
-            [program, "--version"],
+            [name, "--version"],
             stdin=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             timeout=_PATIENCE_SECONDS,

@@ -35,7 +35,14 @@ def test_a_question_to_its_person_shows_as_waiting(laptop):
     assert laptop.runs[0]["state"] == "waiting"
 
     laptop.after("rm -r build")
+    laptop.hook("Notification", notification_type="agent_completed")
     assert laptop.runs[0]["state"] == "running"
+
+
+def test_an_interrupted_turn_waits_for_its_person_and_is_not_kept_going(laptop):
+    laptop.edit()
+
+    assert (laptop.hook("Interrupt"), laptop.runs[0]["state"]) == ({}, "waiting")
 
 
 def test_new_rows_follow_with_subagents_and_an_import_is_the_same_session(laptop):

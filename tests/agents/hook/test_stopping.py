@@ -42,6 +42,14 @@ def test_codex_is_denied_every_tool_and_is_stopping_until_its_turn_ends(laptop):
     assert (laptop.turn_end(), states(laptop)) == ({}, ["stopped"])
 
 
+def test_claude_code_takes_no_halt_after_a_failed_tool_so_it_is_still_stopping(laptop):
+    stop(laptop)
+
+    reply = laptop.hook("PostToolUseFailure", tool_name="Bash", error="Exit code 1")
+    assert ("stopped this run" in context(reply), states(laptop)) == (True, ["stopping"])
+    assert (laptop.before()["continue"], states(laptop)) == (False, ["stopped"])
+
+
 def test_halting_a_subagent_does_not_confirm_the_stop(laptop):
     stop(laptop)
 

@@ -86,6 +86,26 @@ def test_nor_does_one_whose_events_are_not_marked(laptop):
     assert "For the main agent" in context(laptop.after(tool_name="invoke_agent"))
 
 
+@pytest.mark.parametrize("laptop", ["gemini"], indirect=True)
+def test_a_message_waits_while_gemini_cli_would_drop_it_with_a_tools_result(laptop):
+    laptop.prompt()
+    send(laptop, "Use staging")
+
+    failed = {"llmContent": "No such file", "error": {"type": "file_not_found"}}
+    for response in (failed, {"llmContent": "迁" * 22_000}):
+        assert laptop.after(tool_name="replace", tool_response=response) == {}
+    assert states(laptop) == ["queued"]
+    assert "Use staging" in context(laptop.after(tool_response={"llmContent": "Exit Code: 1"}))
+
+
+@pytest.mark.parametrize("laptop", ["gemini"], indirect=True)
+def test_an_edit_that_failed_changed_no_code(laptop):
+    laptop.prompt()
+    laptop.after(tool_name="write_file", tool_response={"error": {"type": "permission_denied"}})
+
+    assert laptop.turn_end() == {}
+
+
 def test_a_message_sent_during_the_last_tool_call_keeps_the_turn_going(laptop):
     laptop.prompt()
     send(laptop, "One more thing")

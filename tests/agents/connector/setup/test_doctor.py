@@ -75,6 +75,29 @@ def test_when_codex_never_sent_an_event_it_names_the_approval_step(laptop, conne
     assert "/hooks" in said
 
 
+def test_gemini_cli_needs_a_trusted_folder_and_our_hook_enabled(laptop, connect_again):
+    connect_again("--harness", "gemini")
+    assert "trust the folder" in laptop.watchkeep("doctor").out
+
+    settings = json.loads((laptop.home / ".gemini/settings.json").read_text())
+    ours = settings["hooks"]["AfterTool"][0]["hooks"][0]["command"]
+    for disabled, is_off in ((["lint"], False), (["lint", ours], True)):
+        settings["hooksConfig"] = {"disabled": disabled}
+        laptop.write(".gemini/settings.json", json.dumps(settings))
+        assert ("turned off by hooksConfig.disabled" in laptop.watchkeep("doctor").out) == is_off
+
+
+def test_only_a_claude_code_that_knows_interruptions_gets_their_hook(laptop, connect_again):
+    laptop.write(".claude/settings.json", "{}")
+    laptop.install("claude", "echo '2.1.99 (Claude Code)'")
+    assert "Interrupt" not in connect_again().out
+    assert laptop.watchkeep("doctor").status == 0
+
+    laptop.install("claude", "echo '2.2.0 (Claude Code)'")
+    assert "has no hook for Interrupt." in problems(laptop)
+    assert "+ Interrupt: " in connect_again().out
+
+
 def test_a_harness_that_was_left_out_is_no_problem(laptop):
     laptop.install("codex")
     done = laptop.watchkeep("doctor")

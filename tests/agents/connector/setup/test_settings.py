@@ -114,6 +114,7 @@ def test_each_harness_gets_the_quoted_command_with_a_timeout_in_its_own_unit(lap
     add()
     for name, event, timeout in [
         ("claude", "PreToolUse", 10),
+        ("codex", "Interrupt", 3),
         ("codex", "SessionEnd", 3),
         ("gemini", "BeforeTool", 10_000),
     ]:
@@ -123,7 +124,7 @@ def test_each_harness_gets_the_quoted_command_with_a_timeout_in_its_own_unit(lap
 
 def test_every_event_that_is_registered_means_something_to_the_hook():
     for name, harness in known_harnesses().items():
-        assert harness.timeouts.keys() <= {"Notification", *HARNESSES[name].moments}
+        assert harness.timeouts.keys() <= HARNESSES[name].moments.keys()
 
 
 def test_a_moved_program_replaces_the_old_line(laptop):
