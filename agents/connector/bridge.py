@@ -6,103 +6,66 @@ Outside an enrolled repository it offers no tools, and sends nothing.
 
 import json
 import os
-import sys
 from contextlib import suppress
-from typing import Any
 
+from agents.acp.relay import Json, Unanswered, answer_in, carry
 from agents.connector import home
 from agents.connector.enrolment import enrolment_for
 from agents.connector.hook.wire import post
 
-PROTOCOL_VERSION = "2025-06-18"
-PARSE_ERROR, NO_SUCH_METHOD = -32700, -32601
-SECONDS = {"initialize": 4, "tools/list": 4, "tools/call": 30}  # for what is passed on
-
-Json = dict[str, Any]
-
-
-class Unanswered(Exception):
-    pass
+VERSIONS = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")  # that `initialize` can settle
+START_SECONDS, CALL_SECONDS = 4, 30
 
 
 def main(argv: list[str]) -> int:
     if argv:
         print("usage: watchkeep mcp\nAn MCP server on standard input and output, for harnesses.")
         return 0 if argv[0] in ("-h", "--help") else 2
-    version = PROTOCOL_VERSION
-    for line in filter(bytes.strip, sys.stdin.buffer):
-        try:
-            message = json.loads(line)
-        except (ValueError, RecursionError):
-            message = None
-        if not isinstance(message, dict):
-            _say(
-                None,
-                {"error": {"code": PARSE_ERROR, "message": "Expected one JSON object a line."}},
-            )
-        elif "id" in message and "method" in message:  # the server keeps no state to notify
-            answer = _answer(message, version=version)
-            version = answer.get("result", {}).get("protocolVersion", version)
-            _say(message["id"], answer)
+    carry(_ask)
     return 0
 
 
-def _say(request_id: object, answer: Json) -> None:
-    print(json.dumps(answer | {"jsonrpc": "2.0", "id": request_id}), flush=True)
-
-
-def _answer(request: Json, *, version: str) -> Json:
-    method = str(request["method"])
-    if method == "ping":
-        return {"result": {}}
-    if (
-        method not in SECONDS
-    ):  # `server/discover` too, on which a harness falls back to `initialize`
-        return {"error": {"code": NO_SUCH_METHOD, "message": "Method not found"}}
+def _ask(request: Json, headers: dict[str, str]) -> Json:
     is_enrolled = False
     try:
         enrolment = enrolment_for(os.curdir)
         if not (is_enrolled := bool(enrolment.project and enrolment.token)):
             raise Unanswered("This folder is not connected to Watchkeep.")
-        _, _, content = post(
+        status, _, content = post(
             f"{enrolment.url}/mcp?project={enrolment.project}",
             json.dumps(request).encode(),
             token=enrolment.token,
-            seconds=SECONDS[method],
-            headers={"MCP-Protocol-Version": version},
+            seconds=CALL_SECONDS if request["method"] == "tools/call" else START_SECONDS,
+            headers=headers,
         )
-        answer = _checked(content)
+        answer = answer_in(content, status=status)
     except (Unanswered, OSError, ValueError) as error:
-        return {"result": _stand_in(method, problem=str(error), is_enrolled=is_enrolled)}
-    if method == "tools/list" and "result" in answer:
+        return {"result": _stand_in(request, problem=str(error), is_enrolled=is_enrolled)}
+    if request["method"] == "tools/list" and "result" in answer:
         with suppress(OSError):
             home.write_json(home.path("tools.json"), answer["result"])
     return answer
 
 
-def _checked(content: bytes) -> Json:
-    with suppress(ValueError):
-        match json.loads(content):
-            case {"jsonrpc": _} as answer:
-                return dict(answer)
-            case {"error": {"message": str(reason)}}:
-                raise Unanswered(reason)
-    raise Unanswered("The server did not answer as Watchkeep does.")
-
-
-def _stand_in(method: str, *, problem: str, is_enrolled: bool) -> Json:
+def _stand_in(request: Json, *, problem: str, is_enrolled: bool) -> Json:
     """A harness that starts while the server is away still gets the tools, for when it is back."""
-    if method == "initialize":
-        server = {"name": "watchkeep", "version": "1"}
+    if request["method"] == "initialize":
         return {
-            "protocolVersion": PROTOCOL_VERSION,
+            "protocolVersion": _version_for(request),
             "capabilities": {"tools": {}},
-            "serverInfo": server,
+            "serverInfo": {"name": "watchkeep", "version": "1"},
         }
-    if method == "tools/list":
+    if request["method"] == "tools/list":
         with suppress(OSError, ValueError):
             if is_enrolled and (known := home.read_json(home.path("tools.json"))):
                 return known
         return {"tools": []}
     text = f"Watchkeep did not confirm this call: {problem}"
     return {"content": [{"type": "text", "text": text}], "isError": True}
+
+
+def _version_for(request: Json) -> str:
+    match request:
+        case {"params": {"protocolVersion": str(asked)}} if asked in VERSIONS:
+            return asked
+    return VERSIONS[-1]

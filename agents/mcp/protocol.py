@@ -36,7 +36,7 @@ def _described(name: str, tool: Tool) -> types.Tool:
             "required": [*tool.required],
         },
         annotations=types.ToolAnnotations(
-            read_only_hint=tool.reads_only, destructive_hint=False, open_world_hint=False
+            read_only_hint=tool.reads_only, destructive_hint=tool.replaces, open_world_hint=False
         ),
     )
 
@@ -44,7 +44,11 @@ def _described(name: str, tool: Tool) -> types.Tool:
 def answer(
     request: HttpRequest, *, tools: Mapping[str, Tool], call: Callable[[str, dict[str, Any]], str]
 ) -> HttpResponse:
-    async def list_tools(context: Any, params: Any) -> types.ListToolsResult:
+    async def list_tools(
+        context: Any, params: types.PaginatedRequestParams | None
+    ) -> types.ListToolsResult:
+        if params and params.cursor:
+            raise MCPError(types.INVALID_PARAMS, "Unknown cursor. The tools come in one page.")
         return types.ListToolsResult(tools=[_described(*each) for each in tools.items()])
 
     async def call_tool(context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:

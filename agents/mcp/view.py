@@ -7,6 +7,7 @@ from datetime import timedelta
 from functools import partial
 from typing import Any
 
+from django.conf import settings
 from django.db import InternalError, OperationalError
 from django.http import HttpResponse
 from django.utils import timezone
@@ -25,7 +26,7 @@ from workspaces.api.endpoint import Endpoint
 from workspaces.api.errors import problems_in
 from workspaces.api.parsers import refuse_too_many_values
 from workspaces.environment import masked_body
-from workspaces.errors import Invalid, Unavailable
+from workspaces.errors import Forbidden, Invalid, Unavailable
 from workspaces.models import Project
 
 SEEN_CALLS_LAST = timedelta(hours=1)  # a call may wait for its person's permission
@@ -44,6 +45,7 @@ class Mcp(Endpoint):
     schema = None
 
     def post(self, request: Request) -> HttpResponse:
+        self._refuse_other_origins()
         refuse_too_many_values(request._request.body)  # now, as hanging up closes the stream
         from agents.mcp import protocol  # the SDK takes over a second to import
 
@@ -54,6 +56,12 @@ class Mcp(Endpoint):
         tools = tools_for(project, run=run, in_sandbox=bool(agent.token and agent.token.in_sandbox))
         call = partial(_call, Caller(agent, project, run), tools)
         return protocol.answer(request._request, tools=tools, call=call)
+
+    def _refuse_other_origins(self) -> None:
+        """MCP requires this of every server, though a web page would also need a token."""
+        own = settings.PUBLIC_URL, f"{self.request.scheme}://{self.request.get_host()}"
+        if (origin := self.request.headers.get("Origin")) and origin not in own:
+            raise Forbidden("MCP takes no request whose Origin is another site.")
 
     def _project(self) -> Project:
         name = self.request.query_params.get("project") or str(self.actor.confined_to or "")

@@ -6,7 +6,7 @@ from uuid import UUID
 from django.db.models import Q
 from rest_framework.serializers import UUIDField
 
-from agents.mcp.tools.shape import Caller, Tool, string
+from agents.mcp.tools.shape import Caller, Tool, integer, string
 from memory import switches
 from memory.actions.recall import note_recalled
 from memory.models import Memory
@@ -123,12 +123,7 @@ TOOLS = {
         reads_only=True,
         properties={
             "query": string('Any word may match. A "quoted phrase" must.'),
-            "limit": {
-                "type": "integer",
-                "minimum": 1,
-                "maximum": MOST_RESULTS,
-                "description": "Default: 8.",
-            },
+            "limit": integer("Default: 8.", minimum=1, maximum=MOST_RESULTS),
         },
     ),
     "recall_session_excerpt": Tool(
@@ -141,7 +136,7 @@ TOOLS = {
         reads_only=True,
         properties={
             "session": string("The session's id, from a result."),
-            "seq": {"type": "integer", "minimum": 1, "description": "The entry's seq."},
+            "seq": integer("The entry's seq.", minimum=1),
         },
     ),
 }

@@ -127,6 +127,7 @@ TOOLS = {
         description="Hand in the whole plan. A second call replaces the first.",
         arguments=Plan,
         required=("tasks",),
+        replaces=True,
         properties={
             "tasks": {
                 "type": "array",

@@ -2,7 +2,8 @@
 
 from django.conf import settings
 
-from agents.mcp.tools.shape import Caller, Tool, string
+from agents.mcp.tools.fitting import how_many_fit, left_out
+from agents.mcp.tools.shape import Caller, Tool, integer, string
 from memory import switches
 from memory.actions.recall import note_recalled, searchable
 from memory.actions.remember import remember as remember_statement
@@ -47,8 +48,9 @@ def recall(caller: Caller, *, query: str, limit: int) -> str:
     found = search(memories, query=query)[:limit]
     if not found:
         return "Nothing in memory matches. Other words, or an exact name or path, may."
-    note_recalled(actor=caller.actor, workspace=workspace, memories=found, searched=True, run=run)
-    return "\n".join([OPENING, "", *map(memory_line, found)])
+    shown = found[: how_many_fit(map(memory_line, found), beside=[OPENING])]
+    note_recalled(actor=caller.actor, workspace=workspace, memories=shown, searched=True, run=run)
+    return "\n".join([OPENING, "", *map(memory_line, shown), *left_out(len(found) - len(shown))])
 
 
 class RecallArguments(Body):
@@ -90,7 +92,7 @@ TOOLS = {
         reads_only=True,
         properties={
             "query": string("A question, or words to search for."),
-            "limit": {"type": "integer", "minimum": 1, "maximum": 50, "description": "Default: 8."},
+            "limit": integer("Default: 8.", minimum=1, maximum=50),
         },
     ),
 }

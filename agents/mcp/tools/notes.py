@@ -4,7 +4,8 @@ from typing import Any
 
 from django.conf import settings
 
-from agents.mcp.tools.shape import Caller, Tool, string
+from agents.mcp.tools.fitting import how_many_fit, left_out, size_of
+from agents.mcp.tools.shape import Caller, Tool, integer, string
 from memory.actions.recall import note_recalled
 from memory.briefings.text import OPENING, barred
 from memory.models import Memory, Note, NoteChange
@@ -15,7 +16,7 @@ from memory.notes.resolving import backlinks_of
 from memory.notes.search import search_notes as search
 from workspaces.api.fields import Body, Count, Text
 
-PART_CHARS = 20_000
+PART_CHARS, PART_BYTES = 20_000, 28_000
 MOST_LINES, MOST_BACKLINKS = 100, 20
 
 
@@ -29,18 +30,31 @@ def search_notes(caller: Caller, *, query: str, limit: int) -> str:
 
 def read_note(caller: Caller, *, path: str, offset: int) -> str:
     note = get_note(caller.actor, caller.project.workspace, path)
-    part, end = note.text[offset : offset + PART_CHARS], offset + PART_CHARS
+    part = _part_of(note.text, offset=offset)
     said = [OPENING, "", f"The note {note.path}, at version {note.version}:", barred(part)]
-    if end < len(note.text):
+    if (end := offset + len(part)) < len(note.text):
         return "\n".join([*said, f"(It goes on: read it again with the offset {end}.)"])
-    if lines := lines_of(caller.actor, note)[:MOST_LINES]:
-        said.append("What was learned, which is memory and no part of the text:")
-        said += (f"- [{line.label}] {' '.join(line.text.split())}" for line in lines)
-        shown = list(Memory.objects.filter(pk__in=[line.memory_id for line in lines]))
-        note_recalled(actor=caller.actor, workspace=note.workspace, memories=shown, searched=False)
-    if backlinks := backlinks_of(caller.actor, note)[:MOST_BACKLINKS]:
-        said.append(f"Linked from: {'; '.join(backlinks)}")
-    return "\n".join(said)
+    backlinks = backlinks_of(caller.actor, note)[:MOST_BACKLINKS]
+    linked = [f"Linked from: {'; '.join(backlinks)}"] if backlinks else []
+    return "\n".join([*said, *_learned(caller, note, beside=said + linked), *linked])
+
+
+def _part_of(text: str, *, offset: int) -> str:
+    part = text[offset : offset + PART_CHARS]
+    while size_of(barred(part)) > PART_BYTES:
+        part = part[: len(part) * 3 // 4]
+    return part
+
+
+def _learned(caller: Caller, note: Note, *, beside: list[str]) -> list[str]:
+    if not (lines := lines_of(caller.actor, note)):
+        return []
+    texts = [f"- [{line.label}] {' '.join(line.text.split())}" for line in lines[:MOST_LINES]]
+    count = how_many_fit(texts, beside=beside)
+    shown = list(Memory.objects.filter(pk__in=[line.memory_id for line in lines[:count]]))
+    note_recalled(actor=caller.actor, workspace=note.workspace, memories=shown, searched=False)
+    heading = "What was learned, which is memory and no part of the text:"
+    return [heading, *texts[:count], *left_out(len(lines) - count)]
 
 
 def write_note(caller: Caller, **words: Any) -> str:
@@ -104,12 +118,7 @@ TOOLS = {
         reads_only=True,
         properties={
             "query": string('Words, "a phrase", path:Standards or tag:deploy.'),
-            "limit": {
-                "type": "integer",
-                "minimum": 1,
-                "maximum": 50,
-                "description": "Default: 10.",
-            },
+            "limit": integer("Default: 10.", minimum=1, maximum=50),
         },
     ),
     "read_note": Tool(
@@ -121,7 +130,7 @@ TOOLS = {
         reads_only=True,
         properties={
             "path": PATH,
-            "offset": {"type": "integer", "minimum": 0, "description": "To go on in a long note."},
+            "offset": integer("To go on in a long note.", minimum=0),
         },
     ),
     "write_note": Tool(
@@ -130,10 +139,11 @@ TOOLS = {
         f"one statement. [[Name]] links to another. {WHO_WRITES}",
         arguments=WriteArguments,
         required=("path", "text"),
+        replaces=True,
         properties={
             "path": PATH,
             "text": string(f"All of it, in {settings.LIMITS.note_chars:,} characters at most."),
-            "version": {"type": "integer", "description": "The one that you read, if it exists."},
+            "version": integer("The one that you read, if it exists."),
         },
     ),
     "append_to_note": Tool(
@@ -151,6 +161,7 @@ TOOLS = {
         "person's review.",
         arguments=MoveArguments,
         required=("path", "to"),
+        replaces=True,
         properties={"path": PATH, "to": string("Its whole new path.")},
     ),
 }

@@ -45,6 +45,7 @@ TOOLS = {
         "Watchkeep already follows is recorded for you.",
         arguments=RecordArguments,
         required=("key", "entries"),
+        replaces=True,
         properties={
             "key": string("Names the session. The same key appends."),
             "title": string("Optional."),

@@ -42,8 +42,13 @@ class Tool:
     properties: dict[str, Any]  # tells the model
     required: tuple[str, ...] = ()
     reads_only: bool = False
+    replaces: bool = False  # what was there, rather than only adding to it
     kinds: tuple[str, ...] = ()  # of the managed runs that alone are offered it
 
 
 def string(description: str, **more: Any) -> dict[str, Any]:
     return {"type": "string", "description": description, **more}
+
+
+def integer(description: str, **more: Any) -> dict[str, Any]:
+    return {"type": "integer", "description": description, **more}

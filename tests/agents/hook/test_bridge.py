@@ -2,6 +2,9 @@
 
 import json
 
+from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS
+
+from tests.connector_calls import rpc
 from tests.server import WATCHKEEP
 
 CLIENT = {
@@ -68,3 +71,14 @@ def test_a_repository_that_was_never_enrolled_gets_no_tools(laptop):
 
     tools, [result] = converse(laptop, ("remember", {"text": "Never sent"}))
     assert (tools, "not connected" in result["content"][0]["text"]) == ([], True)
+
+
+def test_without_the_server_it_still_agrees_to_the_version_that_is_asked_for(laptop):
+    laptop.git("remote", "remove", "origin")
+    asked = [*HANDSHAKE_PROTOCOL_VERSIONS, "1999-01-01"]
+    lines = (json.dumps(rpc("initialize", **CLIENT | {"protocolVersion": each})) for each in asked)
+
+    answers = laptop.execute([WATCHKEEP, "mcp"], input="\n".join(lines)).stdout.splitlines()
+
+    agreed = [json.loads(answer)["result"]["protocolVersion"] for answer in answers]
+    assert agreed == [*HANDSHAKE_PROTOCOL_VERSIONS, HANDSHAKE_PROTOCOL_VERSIONS[-1]]
