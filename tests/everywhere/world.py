@@ -117,7 +117,9 @@ class World:
     def _add_workspace(self, workspace):
         slug = workspace.slug
         # As a sample, so that its admin may delete it.
-        Workspace.objects.filter(pk=workspace.pk).update(name=mark(slug), is_sample=True)
+        Workspace.objects.filter(pk=workspace.pk).update(
+            name=mark(slug), is_sample=True, shows_first_steps=True
+        )
         colleague = User.objects.create_user(f"{slug}-colleague")
         set_member(actor=SYSTEM, workspace=workspace, user=colleague, role=WorkspaceRole.MEMBER)
         link = invite_member(
