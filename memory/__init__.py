@@ -1,0 +1,1 @@
+"""What agents are told: memories, notes, decisions and context, and the briefings made of them."""

@@ -56,6 +56,11 @@ def require_reviewer(actor: Actor, memory: Memory) -> None:
 def require_previewer(actor: Actor, project: Project) -> None:
     """An agent could read memory this way and leave no trace."""
     require_person(actor)
+    require_member_or_writer(actor, project)
+
+
+def require_member_or_writer(actor: Actor, project: Project) -> None:
+    """For what is no secret within the project, but is not for the public."""
     if not actor.is_member(project.workspace_id):
         require_project_role(actor, project, ProjectRole.WRITE)
 

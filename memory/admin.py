@@ -12,12 +12,13 @@ from memory.review.policy import qualifying
 from memory.review.promoting import promote_now
 from workspaces.actions.workspaces import update_workspace
 from workspaces.console.audiences import actor_of
-from workspaces.console.cells import counted, tag
+from workspaces.console.cells import tag
 from workspaces.console.rows import RowForm, Values, WorkspaceRows
 from workspaces.console.site import console
 from workspaces.console.tasks import Section, Task
 from workspaces.forms import policy_field
 from workspaces.models import MemoryPolicy, Workspace
+from workspaces.text.counts import counted
 
 SAMPLE = 10
 

@@ -2,6 +2,7 @@
 
 from memory.models import Origin
 from memory.models.memories import CAPTURED
+from workspaces.actor import Actor
 from workspaces.errors import Conflict
 from workspaces.models import Agent, Workspace
 
@@ -14,6 +15,12 @@ def require_on(workspace: Workspace, agent: Agent | None = None) -> None:
     if not is_on(workspace, agent):
         whose = f"the agent {agent}" if workspace.memory_on else "this workspace"
         raise Conflict(f"Memory is off for {whose}. An admin can turn it on.", code="memory_off")
+
+
+def require_on_for(actor: Actor, workspace: Workspace) -> None:
+    """People read memory while it is off. An agent does not."""
+    if actor.is_agent:
+        require_on(workspace, actor.token.agent if actor.token else None)
 
 
 def captures(workspace: Workspace, origin: str, agent: Agent | None = None) -> bool:

@@ -7,8 +7,8 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from agents.actions.machines import check_in
 from agents.actions.starting import begin_run, earlier_start
+from agents.machines.actions import check_in
 from agents.models import Origin, Run
 from sessions.actions import needs_you
 from sessions.actions.recording import session_keyed

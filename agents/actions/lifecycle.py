@@ -153,7 +153,7 @@ def _offer_for_review(run: Run) -> None:
     unfinished = (PullRequestState.UNKNOWN, PullRequestState.DRAFT)
     if pull is None or pull.state not in unfinished or run.session.private:
         return
-    others = pull.runs.filter(kind__in=KINDS_THAT_CHANGE_CODE, ended_at=None).exclude(pk=run.pk)
+    others = pull.runs.under_way().filter(kind__in=KINDS_THAT_CHANGE_CODE).exclude(pk=run.pk)
     if run.kind in KINDS_THAT_CHANGE_CODE and not others.exists():
         pull.state = PullRequestState.READY
         pull.save(update_fields=["state"])

@@ -11,8 +11,8 @@ from django.utils import timezone
 
 from agents import live
 from agents.access import can_message, require_messenger
-from agents.actions.capturing import capture_chat
 from agents.actions.lifecycle import locked
+from agents.memories.capturing import capture_chat
 from agents.models import Message, MessageState, Run
 from sessions.actions.sessions import require_active
 from sessions.models import Harness

@@ -16,7 +16,6 @@ from agents import live
 from agents.access import require_reporter
 from agents.actions import lifecycle
 from agents.actions.budgeting import enforce_budgets
-from agents.actions.capturing import capture_summary
 from agents.actions.messages import (
     confirm_delivery,
     has_undelivered,
@@ -25,6 +24,7 @@ from agents.actions.messages import (
 )
 from agents.github.branches import match_run
 from agents.managed.following import follow
+from agents.memories.capturing import capture_summary
 from agents.models import Message, ReportReceipt, Run, SeenCall, Status, Step
 from agents.remembering import citation_of, from_run, recipient_of
 from billing.actions.ledger import UsageItem, record_usage

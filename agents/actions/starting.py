@@ -10,8 +10,8 @@ from django.utils import timezone
 
 from agents import live
 from agents.access import require_starter
-from agents.actions.capturing import capture_chat
 from agents.actions.messages import has_undelivered, take_waiting_messages
+from agents.memories.capturing import capture_chat
 from agents.models import Run
 from agents.models.runs import KINDS_THAT_CHANGE_CODE, KINDS_WITHOUT_A_MODEL
 from agents.workflows.guidance import guidance_for

@@ -13,8 +13,8 @@ from agents.retention.cleanup import confirm_cleanup, preview_cleanup
 from sessions.models import Cleanup
 from workspaces.access import one
 from workspaces.console.audiences import own_workspaces
-from workspaces.console.cells import counted
 from workspaces.console.site import console
+from workspaces.text.counts import counted
 from workspaces.web.forms import posted, refusals_on
 from workspaces.web.request import Request
 

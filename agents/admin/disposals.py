@@ -16,9 +16,9 @@ from agents.retention.archiving import archive, restore
 from agents.retention.deleting import delete_forever
 from sessions.actions.retention import set_hold
 from workspaces.console.audiences import actor_of
-from workspaces.console.cells import counted
 from workspaces.console.site import console
 from workspaces.errors import Refusal
+from workspaces.text.counts import counted
 
 ARCHIVED = Q(archived_at__isnull=False)
 

@@ -11,10 +11,10 @@ from django.shortcuts import redirect
 from agents.retention.erasing import erase_text
 from sessions.models.entries import ERASED
 from workspaces.console.audiences import own_workspaces
-from workspaces.console.cells import counted
 from workspaces.console.site import console
 from workspaces.console.tasks import Section, Task
 from workspaces.models import Workspace
+from workspaces.text.counts import counted
 from workspaces.web.forms import posted, refusals_on
 from workspaces.web.request import Request
 

@@ -1,3 +1,5 @@
+"""Retention policies, of a workspace or of one project."""
+
 from typing import Any
 
 from django.contrib import admin

@@ -1,0 +1,1 @@
+"""The API of runs, and the routes of every other part of this app."""

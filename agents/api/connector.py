@@ -10,11 +10,11 @@ from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from agents.actions import connecting
 from agents.actions.attaching import attach_run
-from agents.actions.machines import check_in
 from agents.api.runs import RunEndpoint
 from agents.api.serializers import RunSerializer
+from agents.machines import connecting
+from agents.machines.actions import check_in
 from agents.models import Machine
 from sessions.models import Harness
 from workspaces.access import get_project

@@ -1,3 +1,5 @@
+"""The briefing that a run would get, with its guidance on workflows."""
+
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response

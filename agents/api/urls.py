@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from agents.api import connector, control, memories, preview, reviews, runs
+from agents.api import connector, control, preview, reviews, runs
 from agents.work import urls as work
 
 PULL = "repos/<str:workspace>/<str:project>/pulls/<int:number>"
@@ -23,8 +23,6 @@ urlpatterns = [
     path("sessions/<str:id>/diagnostics", runs.Diagnostics.as_view(), name="api-diagnostics"),
     path("repos/<str:workspace>/<str:project>/runs", runs.ProjectRuns.as_view(), name="api-runs"),
     path("workspaces/<str:workspace>/runs", runs.Fleet.as_view(), name="api-fleet"),
-    path("memories/<str:id>/runs", memories.RunsOfMemory.as_view(), name="api-memory-runs"),
-    path("memories/<str:id>/withdraw", memories.Withdraw.as_view(), name="api-withdraw"),
     path(
         "repos/<str:workspace>/<str:project>/briefing",
         preview.PreviewBriefing.as_view(),
@@ -38,11 +36,12 @@ urlpatterns = [
     path("runs/<str:id>/report", control.Report.as_view(), name="api-report"),
     path("runs/<str:id>/stop", control.Stop.as_view(), name="api-stop"),
     path("runs/<str:id>/messages", control.Messages.as_view(), name="api-messages"),
-    path("", include("agents.api.data")),
+    path("", include("agents.data.api")),
     path("", include("agents.chat.api")),
     path("", include("agents.retention.api")),
     path("", include("agents.export.api")),
     path("", include("agents.github.api")),
+    path("", include("agents.memories.api")),
     path("", include("agents.setup.api.urls")),
     path("", include("agents.workflows.api.urls")),
 ]

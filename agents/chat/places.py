@@ -3,7 +3,7 @@
 from django.conf import settings
 from django.db.models import Q
 
-from agents.models import Run, Status
+from agents.models import Run
 
 
 def is_in_the_way(run: Run) -> bool:
@@ -13,7 +13,7 @@ def is_in_the_way(run: Run) -> bool:
         return False
     if queued.beside(run).exists():
         return True
-    at_work = Run.objects.managed().under_way().filter(status=Status.RUNNING)
+    at_work = Run.objects.at_work()
     here, limits = Q(project__workspace=run.project.workspace_id), settings.LIMITS
     pools = (
         (at_work.filter(here), limits.runs_per_workspace, queued.filter(here)),

@@ -2,9 +2,9 @@
 
 from django.conf import settings
 
-from agents.actions.capturing import capture_chat
 from agents.chat.transcript import enter
 from agents.managed.queueing import queue_run
+from agents.memories.capturing import capture_chat
 from agents.models import Job, MessageState, Run, Status
 from agents.models.runs import HELD
 from sessions.actions import needs_you

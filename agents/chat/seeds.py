@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from django.urls import reverse
 
 from memory.models import Note
+from memory.models.notes import client_key_of
 from sessions.models import PullRequest, Session
 from workspaces.errors import Conflict
 from workspaces.models import Agent, Project
@@ -26,7 +27,7 @@ class Subject:
 
     def is_readable_from(self, project: Project) -> bool:
         """A run's token reaches nothing of another project, or of another client."""
-        client = project.client.strip().casefold()
+        client = client_key_of(project)
         return self.project_id in (None, project.pk) and self.client_key in ("", client)
 
 

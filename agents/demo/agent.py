@@ -10,8 +10,8 @@ from typing import Any
 
 from agents.connector.client import Client
 from agents.connector.errors import ServerError
-from agents.demo.jobs import LIVE_JOBS
 from agents.demo.script import MODEL, Job, reports
+from agents.demo.work import LIVE_JOBS
 
 SECONDS_PER_MOVE = 8
 SECONDS_BETWEEN_JOBS = 10

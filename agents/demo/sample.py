@@ -10,9 +10,9 @@ from django.utils import timezone
 from agents.actions.reporting import report
 from agents.actions.starting import start_run
 from agents.api.serializers import ReportSerializer
-from agents.demo.jobs import HISTORY
 from agents.demo.knowledge import write_knowledge
 from agents.demo.script import MODEL, Job, reports
+from agents.demo.work import HISTORY
 from agents.models import Run
 from billing.actions.ledger import amend_usage
 from billing.models import Usage
@@ -48,7 +48,7 @@ def prepare_sample() -> tuple[Workspace, str]:
 def end_scripted_runs() -> None:
     """The scripts of an earlier start ended with its process."""
     scripted = Run.objects.filter(project__workspace__is_sample=True, user__username=USERNAME)
-    for run in scripted.filter(ended_at=None):
+    for run in scripted.under_way():
         report(actor=SYSTEM, run=run, steps=["The server was restarted"], status="failed")
 
 

@@ -1,0 +1,1 @@
+"""A session with its runs, as JSON or Markdown."""

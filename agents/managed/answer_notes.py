@@ -5,11 +5,12 @@ from django.utils import timezone
 from agents.models import Question
 from memory import switches
 from memory.models import Note, NoteChange
+from memory.models.notes import client_key_of
 from memory.notes import belonging, paths
 from memory.notes.access import agent_of
 from memory.notes.notebook import is_notebook_path
-from memory.notes.proposing import propose_addition_for
 from memory.notes.resolving import Directory, name_in
+from memory.notes.review.proposing import propose_addition_for
 from memory.notes.writing import append_to_note
 from workspaces.actor import Actor
 from workspaces.errors import Conflict, Forbidden
@@ -92,5 +93,5 @@ def _takes_answers(project: Project, path: str) -> bool:
         return False
     stored = project.workspace.notes.filter(key=paths.key_of(path)).first()
     place = stored or belonging.of_path(project.workspace, path)
-    clients = ("", project.client.strip().casefold())
+    clients = ("", client_key_of(project))
     return place.project in (None, project) and place.client.casefold() in clients

@@ -52,7 +52,7 @@ def is_question(run: Run) -> bool:
 def _has_its_turn(run: Run) -> bool:
     if is_question(run):
         return True
-    at_work = Run.objects.managed().under_way().filter(status=Status.RUNNING)
+    at_work = Run.objects.at_work()
     busy = at_work.filter(project__workspace=run.project.workspace_id)
     if busy.exclude(request__is_handoff=False).count() >= settings.LIMITS.runs_per_workspace:
         return False

@@ -13,12 +13,11 @@ from sessions.actions import needs_you
 from sessions.actions.work import describe_pull_request
 from sessions.models import PullRequest, PullRequestState, Review, ReviewVerdict, RunKind
 from workspaces import journal
-from workspaces.access import one, require_person, require_project_role
+from workspaces.access import one, require_project_writer
 from workspaces.actor import Actor
 from workspaces.errors import Conflict, Refusal
 from workspaces.locks import lock
 from workspaces.models import Project
-from workspaces.roles import ProjectRole
 
 KINDS_THAT_ONLY_READ = (RunKind.CHECKS, RunKind.REVIEW, RunKind.PLAN, RunKind.CHAT)
 
@@ -100,8 +99,7 @@ def wind_up(actor: Actor, pull: PullRequest) -> None:
 
 
 def _open_pull_request(actor: Actor, project: Project, number: int) -> PullRequest:
-    require_person(actor)
-    require_project_role(actor, project, ProjectRole.WRITE)
+    require_project_writer(actor, project)
     lock(project)
     pull = one(project.pull_requests.all(), number=number)
     if not pull.is_open:

@@ -1,3 +1,5 @@
+"""Runs with their steps and messages, machines, and the rows of managed work."""
+
 from agents.models.chats import Permission, SavedSession
 from agents.models.github import (
     GitHubAccount,

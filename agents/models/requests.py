@@ -1,3 +1,5 @@
+"""What one run asks of a fellow agent, or of a person."""
+
 from django.db import models
 
 from agents.models.runs import Run

@@ -1,3 +1,5 @@
+"""A run, with its statuses, its steps and the receipts of its reports."""
+
 import uuid
 from datetime import timedelta
 from typing import Self
@@ -99,6 +101,10 @@ class RunQuerySet(models.QuerySet["Run"]):
     def queued(self) -> Self:
         """Managed runs that no worker has claimed."""
         return self.managed().filter(status=Status.STARTING)
+
+    def at_work(self) -> Self:
+        """Managed runs that a worker holds."""
+        return self.managed().under_way().filter(status=Status.RUNNING)
 
     def chats(self) -> Self:
         return self.managed().filter(kind=RunKind.CHAT)

@@ -1,0 +1,1 @@
+"""Archives sessions, deletes them, and erases a leaked string from them."""

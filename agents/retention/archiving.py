@@ -7,16 +7,15 @@ from sessions import live
 from sessions.actions.sessions import lock_and_reload, require_shown
 from sessions.models import Session
 from workspaces import journal
-from workspaces.access import require_person, require_project_role
+from workspaces.access import require_project_writer
 from workspaces.actor import Actor
 from workspaces.errors import Conflict
-from workspaces.roles import ProjectRole
 
 
 @transaction.atomic
 def archive(*, actor: Actor, session: Session) -> None:
     _begin(actor, session)
-    if session.runs.filter(ended_at=None).exists():
+    if session.runs.under_way().exists():
         raise Conflict("A run of this session is under way. Stop it first.", code="under_way")
     if session.archived_at is None:
         session.archived_at = timezone.now()
@@ -38,8 +37,7 @@ def unarchive(actor: Actor, session: Session) -> None:
 
 
 def _begin(actor: Actor, session: Session) -> None:
-    require_person(actor)
-    require_project_role(actor, session.project, ProjectRole.WRITE)
+    require_project_writer(actor, session.project)
     lock_and_reload(session)
 
 

@@ -81,7 +81,7 @@ def purge_date(session: Session) -> datetime | None:
 def _due_to_archive(project: Project) -> SessionQuerySet:
     if (before := policy_of(project).idle_before) is None:
         return Session.objects.none()
-    under_way = Run.objects.filter(session=OuterRef("pk"), ended_at=None)
+    under_way = Run.objects.under_way().filter(session=OuterRef("pk"))
     idle = project.sessions.filter(archived_at=None, on_hold=False, last_activity_at__lte=before)
     return idle.filter(~Exists(under_way), Q(restored_at=None) | Q(restored_at__lte=before))
 

@@ -27,7 +27,7 @@ from agents.models import (
     Workflow,
 )
 from memory.models import Briefing, Decision, Evidence, Memory, Note, NoteVersion
-from memory.notes.scrubbing import store_erased
+from memory.notes.actions.scrubbing import store_erased
 from sessions import live
 from sessions.models import Entry, PullRequest, Review, Session, Task
 from sessions.models.entries import ERASED

@@ -7,21 +7,15 @@ from django.forms import model_to_dict
 from agents.checkouts import GitError
 from agents.checkouts.origin import refuse_bad_branch
 from agents.models import RunSettings
+from agents.setup.access import require_run_settings_admin
 from workspaces import journal
-from workspaces.access import agent_named, require_project_admin, require_workspace_role
+from workspaces.access import agent_named
 from workspaces.actor import Actor
 from workspaces.errors import Invalid
 from workspaces.locks import lock
 from workspaces.models import Project
-from workspaces.roles import WorkspaceRole
 from workspaces.setting_text import checked_setting
 from workspaces.validation import refuse_secrets, save_valid
-
-
-def require_run_settings_admin(actor: Actor, project: Project) -> None:
-    """Membership too, because the commands run with the workspace's secrets."""
-    require_project_admin(actor, project)
-    require_workspace_role(actor, project.workspace, WorkspaceRole.MEMBER)
 
 
 @transaction.atomic

@@ -8,9 +8,10 @@ from django.views.decorators.http import require_POST
 from agents.managed.staffing import sandbox_problem
 from agents.models import RunSettings, Trial
 from agents.setup import harnesses
+from agents.setup.access import require_run_settings_admin
 from agents.setup.editing import add_agent, change_agent
 from agents.setup.forms import AgentForm, RunSettingsForm, TrialForm
-from agents.setup.run_settings import require_run_settings_admin, update_run_settings
+from agents.setup.run_settings import update_run_settings
 from agents.setup.trials import start_trial
 from workspaces.access import get_project, get_workspace, one
 from workspaces.models import Agent

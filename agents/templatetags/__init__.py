@@ -1,0 +1,1 @@
+"""What templates ask about runs and conversations."""

@@ -3,8 +3,8 @@
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from agents.actions import connecting
-from agents.forms import ApprovalForm
+from agents.machines import connecting
+from agents.machines.forms import ApprovalForm
 from workspaces.actions.enrolling import matching_projects, workspaces_to_choose
 from workspaces.web.forms import refusals_on
 from workspaces.web.request import Request

@@ -7,10 +7,10 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.text import get_text_list
 
-from agents.actions import deleting
-from agents.actions.clearing import clear, preview
-from agents.clearing import Clearing
-from agents.data_forms import ClearingForm, DeleteProjectForm, amounts
+from agents.data import deleting
+from agents.data.clearing import clear, preview
+from agents.data.forms import ClearingForm, DeleteProjectForm, amounts
+from agents.data.selection import Clearing
 from workspaces.access import get_project, get_workspace, one, require_workspace_admin
 from workspaces.roles import WorkspaceRole
 from workspaces.web.forms import posted, refusals_on
@@ -62,7 +62,7 @@ def delete_project(request: Request, workspace: str, project: str) -> HttpRespon
         "project": found,
         "form": form,
         "going": amounts(deleting.held_by_project(found)),
-        "under_way": found.runs.filter(ended_at=None).count(),
+        "under_way": found.runs.under_way().count(),
     }
     return render(request, "data/delete_project.html", context)
 
@@ -79,6 +79,6 @@ def delete_agent(request: Request, workspace: str, agent: int) -> HttpResponse:
         "agent": doomed,
         "going": amounts(deleting.held_by_agent(doomed)),
         "sharers": doomed.sharers.all(),
-        "under_way": doomed.runs.filter(ended_at=None).count(),
+        "under_way": doomed.runs.under_way().count(),
     }
     return render(request, "data/delete_agent.html", context)

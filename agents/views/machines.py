@@ -7,8 +7,8 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from agents.actions.machines import revoke_machine
-from agents.machine_rows import machine_rows
+from agents.machines.actions import revoke_machine
+from agents.machines.rows import machine_rows
 from workspaces.access import get_workspace, one
 from workspaces.paging import page_of
 from workspaces.roles import WorkspaceRole

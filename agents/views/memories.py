@@ -6,11 +6,10 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.template.defaultfilters import pluralize
 
-from agents.actions.withdrawing import withdraw
+from agents.memories.trace import pull_requests_by_version, tellings
+from agents.memories.withdrawing import withdraw
 from agents.models import Run
-from agents.trace import pull_requests_by_version, tellings
 from memory.access import can_write, get_memory, require_reviewer
 from memory.authors import add_credits
 from memory.forms import WithdrawalForm
@@ -18,6 +17,7 @@ from memory.models import Memory
 from memory.review.neighbours import add_neighbours
 from sessions.costs import add_usage
 from workspaces.paging import page_of
+from workspaces.text.counts import counted
 from workspaces.web.forms import posted, refusals_on
 from workspaces.web.request import Request
 
@@ -31,7 +31,7 @@ def memory_page(request: Request, memory: UUID) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             count = len(withdraw(actor=request.actor, memory=found, **form.cleaned_data))
-            sent = f"A correction is on its way to {count} run{pluralize(count)} that you can see."
+            sent = f"A correction is on its way to {counted(count, 'run')} that you can see."
             messages.success(request, f"Withdrawn. {sent if count else ''}")
             return redirect(found)
     return render(request, "agents/memory.html", _facts(request, found) | {"form": form})

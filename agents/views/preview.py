@@ -1,3 +1,5 @@
+"""The briefing that a run would get, with its guidance on workflows."""
+
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe

@@ -15,11 +15,12 @@ from agents.managed.questions import message_run
 from agents.models import AgentRequest, Run
 from agents.models.runs import KINDS_WITHOUT_A_MODEL
 from agents.work.forms import PlanForm
-from agents.work.plans import proposals_of, require_planner, settle_plan
+from agents.work.plans import proposals_of, settle_plan
 from agents.work.prompts import prompt_of
 from memory.briefings.text import notes_given
 from memory.models import Memory
 from sessions.costs import add_usage
+from workspaces.access import require_project_writer
 from workspaces.web.forms import posted, refusals_on
 from workspaces.web.request import Request, back
 
@@ -57,7 +58,7 @@ def message(request: Request, run: UUID) -> HttpResponse:
 @require_POST
 def plan(request: Request, run: UUID) -> HttpResponse:
     found = get_run(request.actor, run)
-    require_planner(request.actor, found)
+    require_project_writer(request.actor, found.project)
     form = PlanForm(posted(request), run=found)
     if form.is_valid():
         choice = form.cleaned_data

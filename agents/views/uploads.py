@@ -1,11 +1,11 @@
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
-from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
-from agents.actions.uploading import upload_transcripts
+from agents.uploads.importing import upload_transcripts
 from workspaces.access import get_project
+from workspaces.text.counts import counted
 from workspaces.web.request import Request
 
 
@@ -17,7 +17,7 @@ def upload(request: Request, workspace: str, project: str) -> HttpResponse:
     for problem in uploaded.problems if files else ["Choose one or more transcript files."]:
         messages.warning(request, problem)
     if count := len(uploaded.sessions):
-        messages.success(request, f"Imported {count} session{pluralize(count)}.")
+        messages.success(request, f"Imported {counted(count, 'session')}.")
     return (
         redirect(uploaded.sessions[0]) if count == 1 else redirect("sessions", workspace, project)
     )

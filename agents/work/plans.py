@@ -10,12 +10,11 @@ from agents import live
 from agents.models import ProposedTask, Run
 from agents.work.actions import add_task
 from workspaces import journal
-from workspaces.access import require_person, require_project_role
+from workspaces.access import require_project_writer
 from workspaces.actor import Actor
 from workspaces.errors import Invalid
 from workspaces.locks import lock
 from workspaces.models import Project
-from workspaces.roles import ProjectRole
 
 
 def proposals_of(run: Run) -> QuerySet[ProposedTask]:
@@ -29,11 +28,6 @@ def waiting_plans(actor: Actor, project: Project) -> QuerySet[Run]:
     return waiting.annotate(undecided=Count("proposed_tasks")).order_by("-started_at")
 
 
-def require_planner(actor: Actor, run: Run) -> None:
-    require_person(actor)
-    require_project_role(actor, run.project, ProjectRole.WRITE)
-
-
 @transaction.atomic
 def settle_plan(
     *,
@@ -44,7 +38,7 @@ def settle_plan(
     agent: str = "",
 ) -> list[ProposedTask]:
     """Accept or decline these, or all. Returns those that were still undecided."""
-    require_planner(actor, run)
+    require_project_writer(actor, run.project)
     lock(run.project)
     known = {proposal.pk: proposal for proposal in run.proposed_tasks.all()}
     if not known:

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from agents.acp.errors import AgentError
 from agents.checkouts import Checkout
+from agents.connector.hook.injection import QUESTION as WHAT_WAS_LEARNED
 from agents.managed.outcomes import title_for
 from agents.sandbox import Sandbox
 from agents.worker import prompts
@@ -85,7 +86,7 @@ def _change(
                 work.run.project.workspace, work.run.agent
             )
             if checkout.head != began_at and remembers:
-                talk.ask(prompts.WHAT_WAS_LEARNED, step="Asked what it learned")
+                talk.ask(WHAT_WAS_LEARNED, step="Asked what it learned")
             return summary
     except (AgentError, OutOfTime):
         if mend:  # half a merge cannot be told from a whole one, as not every conflict has markers

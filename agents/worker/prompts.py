@@ -5,11 +5,8 @@ from collections.abc import Iterator, Sequence
 from django.db.models import QuerySet
 
 from agents.checkouts import Checkout
-from agents.connector.hook.injection import QUESTION as WHAT_WAS_LEARNED
 from agents.models import Check, Message, Run, RunSettings, Status
 from sessions.models import PullRequest, Review, ReviewVerdict, RunKind
-
-__all__ = ["WHAT_WAS_LEARNED"]
 
 UNATTENDED = "Nobody is at the keyboard, so decide for yourself and say what you assumed."
 READ_ONLY = "Changes that you make to the files are thrown away."

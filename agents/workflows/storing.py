@@ -71,4 +71,4 @@ def _new(project: Project) -> Workflow:
 
 def _record(actor: Actor, action: str, workflow: Workflow) -> None:
     journal.record(actor, action, workflow, workspace_id=workflow.project.workspace_id)
-    broadcast.to_project(workflow.project_id, lambda for_members: {"topics": ["workflows"]})
+    broadcast.changed(workflow.project_id, "workflows")

@@ -1,0 +1,1 @@
+"""The writes to a memory. Verdicts are in `memory.review`."""

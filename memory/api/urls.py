@@ -13,9 +13,10 @@ urlpatterns = [
     path("memories/<str:id>/undo", views.Undo.as_view(), name="api-undo"),
     path("", include("memory.context.api")),
     path("", include("memory.decisions.api")),
+    path("", include("memory.entries.api")),
     path("", include("memory.notebook.api")),
     path("", include("memory.notes.api.urls")),
     path("", include("memory.notes.vaults.api")),
     path("", include("memory.repository.api")),
-    path("", include("memory.data.api")),
+    path("", include("memory.export.api")),
 ]

@@ -128,8 +128,7 @@ class OneMemory(MemoryEndpoint):
     @extend_schema(summary="Get a memory", responses=MemorySerializer)
     def get(self, request: Request, id: str) -> Response:
         actor, memory = self.actor, get_memory(self.actor, id)
-        if actor.is_agent and actor.token:
-            switches.require_on(memory.workspace, actor.token.agent)
+        switches.require_on_for(actor, memory.workspace)
         note_recalled(actor=actor, workspace=memory.workspace, memories=[memory], searched=False)
         return Response(self.show([memory])[0])
 

@@ -1,0 +1,1 @@
+"""Chooses, stores and draws what a run is told."""

@@ -12,6 +12,7 @@ from django.db.models import Case, F, Q, Value, When
 
 from memory.briefings.text import NOTES_FRAME_CHARS, item_text
 from memory.models import BriefingItem, Note, NoteVersion, Reason, Reference
+from memory.models.notes import client_key_of
 from memory.notes import paths
 from memory.notes.learned import Line
 from workspaces.actor import Actor
@@ -90,7 +91,7 @@ def _size_of(line: Line) -> int:
 def _offered(actor: Actor, project: Project, agent: Agent | None) -> tuple[list[Offered], int]:
     if not actor.is_member(project.workspace_id):
         return [], 0
-    shared, client = Q(agent=None), project.client.strip().casefold()
+    shared, client = Q(agent=None), client_key_of(project)
     for_role = Reference.objects.filter(
         kind=Reference.Kind.ROLE, name=paths.key_of(agent.role.strip()) if agent else ""
     )

@@ -7,13 +7,12 @@ from django.db import transaction
 from memory.context.items import TEXT_FIELDS, checked_items, fitting_items
 from memory.models import Context, ContextVersion
 from workspaces import journal
-from workspaces.access import require_person, require_project_role
+from workspaces.access import require_project_writer
 from workspaces.actor import SYSTEM, Actor
 from workspaces.errors import Invalid
 from workspaces.locks import lock
 from workspaces.models import Project
 from workspaces.models.projects import ProjectQuerySet
-from workspaces.roles import ProjectRole
 
 FIELDS = (*TEXT_FIELDS, "uses")
 
@@ -53,7 +52,7 @@ def edit_context(
     from_repository: Collection[str] = (),
 ) -> None:
     """`uses` has short names. The fields named in `from_repository` follow the repository again."""
-    require_context_editor(actor, project)
+    require_project_writer(actor, project)
     typed = {"stack": stack, "owners": owners, "environments": environments}
     texts = {
         name: checked_items(text, field=name)
@@ -72,11 +71,6 @@ def edit_context(
     if used is not None:  # what the editor cannot see stays as it is
         used |= _ids(context.uses.all()) - _ids(offered)
     _store(actor, context, texts=texts, uses=used)
-
-
-def require_context_editor(actor: Actor, project: Project) -> None:
-    require_person(actor)
-    require_project_role(actor, project, ProjectRole.WRITE)
 
 
 def usable_projects(actor: Actor, project: Project) -> ProjectQuerySet:

@@ -58,8 +58,7 @@ class ProjectContext(Endpoint):
     @extend_schema(summary="Get a project's context", responses=ContextSerializer)
     def get(self, request: Request, workspace: str, project: str) -> Response:
         found = get_project(self.actor, workspace, project)
-        if self.actor.is_agent and self.actor.token:
-            switches.require_on(found.workspace, self.actor.token.agent)
+        switches.require_on_for(self.actor, found.workspace)
         return Response(ContextSerializer(profile_of(self.actor, found)).data)
 
     @extend_schema(

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_safe
 from memory.context import actions
 from memory.context.forms import ContextForm
 from memory.context.reading import profile_of, profiles
-from workspaces.access import get_project, get_workspace
+from workspaces.access import get_project, get_workspace, require_project_writer
 from workspaces.roles import WorkspaceRole
 from workspaces.web.forms import posted, refusals_on
 from workspaces.web.request import Request
@@ -23,7 +23,7 @@ def workspace_context(request: Request, workspace: str) -> HttpResponse:
 def edit_context(request: Request, workspace: str, project: str) -> HttpResponse:
     actor = request.actor
     found = get_project(actor, workspace, project)
-    actions.require_context_editor(actor, found)
+    require_project_writer(actor, found)
     form = ContextForm(
         posted(request),
         profile=profile_of(actor, found),

@@ -8,7 +8,7 @@ from memory import switches
 from memory.models import Decision, DecisionStatus
 from memory.models.decisions import DecisionQuerySet
 from sessions.models import Session
-from workspaces.access import one, require_person, require_project_role
+from workspaces.access import one, require_project_writer
 from workspaces.actor import Actor
 from workspaces.errors import NotFound
 from workspaces.models import Project, Workspace
@@ -43,8 +43,7 @@ def for_display(actor: Actor, decisions: DecisionQuerySet) -> DecisionQuerySet:
 
 
 def require_settler(actor: Actor, project: Project) -> None:
-    require_person(actor)
-    require_project_role(actor, project, ProjectRole.WRITE)
+    require_project_writer(actor, project)
 
 
 def _is_switched_off(actor: Actor, project: Project) -> bool:

@@ -1,3 +1,5 @@
+"""Memories, notes and context with their versions, decisions, and what was given of them."""
+
 from memory.models.briefings import Briefing, BriefingItem, Reason, Recall
 from memory.models.context import Context, ContextVersion
 from memory.models.decisions import Decision, DecisionCounter, DecisionStatus

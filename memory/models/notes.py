@@ -1,3 +1,5 @@
+"""Notes with their versions, folders and references, and the changes that agents propose."""
+
 import uuid
 from typing import Self
 
@@ -9,6 +11,11 @@ from memory.models.memories import Rule
 from sessions.models import Session
 from workspaces.actor import Actor
 from workspaces.models import Agent, Project, User, Workspace
+
+
+def client_key_of(project: Project) -> str:
+    """What `client_key` is, on a note of this project's client."""
+    return project.client.strip().casefold()
 
 
 def _within_reach(actor: Actor) -> Q:
@@ -35,7 +42,7 @@ class NoteQuerySet(models.QuerySet["Note"]):
         """Those that concern no other project, and no other client."""
         return self.filter(
             Q(project=project) | Q(project=None),
-            client_key__in=["", project.client.strip().casefold()],
+            client_key__in=["", client_key_of(project)],
             workspace=project.workspace_id,
         )
 

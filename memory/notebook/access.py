@@ -15,8 +15,7 @@ from workspaces.roles import ProjectRole
 
 def get_notebook(actor: Actor, project: Project) -> Note:
     """Whoever reads the project reads its notebook, except an agent while memory is off."""
-    if actor.is_agent:
-        switches.require_on(project.workspace, actor.token.agent if actor.token else None)
+    switches.require_on_for(actor, project.workspace)
     return notebook_of(project)
 
 

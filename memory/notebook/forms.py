@@ -1,6 +1,5 @@
 from django import forms
 
-from memory.models import Kind
 from workspaces.paging import LARGEST_NUMBER
 
 
@@ -21,14 +20,3 @@ class NotebookForm(VersionForm):
 
 class RestoreForm(VersionForm):
     number = forms.IntegerField(min_value=1, max_value=LARGEST_NUMBER)
-
-
-class PassageForm(forms.Form):
-    text = forms.CharField(widget=forms.Textarea({"rows": 6, "autofocus": True}))
-
-
-class EntryMemoryForm(PassageForm):
-    kind = forms.ChoiceField(choices=Kind.choices)
-    scope = forms.ChoiceField(
-        choices=[("project", "This project"), ("workspace", "The whole workspace")]
-    )

@@ -2,25 +2,14 @@ from typing import Any
 
 from rest_framework import serializers
 
-from memory.api.serializers import SCOPES
-from memory.models import Kind, Note, NoteVersion
+from memory.models import Note, NoteVersion
 from memory.notes.resolving import backlinks_of
-from workspaces.api.fields import Body, Choice, Count, Flag, Text
+from workspaces.api.fields import Body, Count, Text
 
 
 class NotebookEditSerializer(Body):
     text = Text(allow_blank=True, trim_whitespace=False)
     version = Count(required=False, help_text="The one that you edited. An old one gives 409.")
-
-
-class PassageSerializer(Body):
-    text = Text(required=False, allow_blank=True, help_text="Default: the entry's text.")
-
-
-class EntryMemorySerializer(PassageSerializer):
-    kind = Choice(Kind.choices, default=Kind.FACT)
-    scope = Choice(SCOPES, required=False)
-    keep = Flag(required=False, help_text="For a reviewer: keep it in the same step.")
 
 
 class NoteSerializer(serializers.ModelSerializer[Any]):

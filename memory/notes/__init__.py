@@ -1,0 +1,1 @@
+"""Markdown pages in a folder tree, with links and history."""

@@ -3,6 +3,7 @@
 from django.db.models import Q, QuerySet
 
 from memory import switches
+from memory.access import require_member_or_writer
 from memory.models import Note, NoteChange, NoteVersion
 from memory.models.notes import NoteChangeQuerySet, NoteQuerySet
 from memory.notes import paths
@@ -21,8 +22,7 @@ def agent_of(actor: Actor) -> Agent | None:
 
 def readable_notes(actor: Actor, workspace: Workspace) -> NoteQuerySet:
     """An agent reads none while memory is off."""
-    if actor.is_agent:
-        switches.require_on(workspace, agent_of(actor))
+    switches.require_on_for(actor, workspace)
     return workspace.notes.visible_to(actor)
 
 
@@ -45,8 +45,8 @@ def get_note(actor: Actor, workspace: Workspace, path: str) -> Note:
 def history_of(actor: Actor, note: Note) -> QuerySet[NoteVersion]:
     """It holds what was taken out, which is neither for agents nor for the public."""
     require_person(actor)
-    if note.project and not actor.is_member(note.workspace_id):
-        require_project_role(actor, note.project, ProjectRole.WRITE)
+    if note.project:
+        require_member_or_writer(actor, note.project)
     readable = Q(project=None) | Q(project__in=Project.objects.visible_to(actor))
     return NoteVersion.objects.filter(readable, note=note.pk).select_related("editor", "agent")
 
@@ -96,3 +96,10 @@ def awaiting_review(actor: Actor, workspace: Workspace) -> NoteChangeQuerySet:
 
 def get_change(actor: Actor, workspace: Workspace, change_id: object) -> NoteChange:
     return one(workspace.note_changes.visible_to(actor), pk=change_id)
+
+
+def require_reviewer(actor: Actor, change: NoteChange) -> None:
+    """Of a change that the actor can see."""
+    for project in (change.project, change.note.project if change.note else None):
+        if project:
+            require_project_role(actor, project, ProjectRole.WRITE)

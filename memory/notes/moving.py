@@ -7,9 +7,9 @@ from django.db.models import Q, QuerySet
 
 from memory.models import Folder, Note, NoteChange
 from memory.notes import access, belonging, paths
+from memory.notes.actions.relinking import carry_out, moved
 from memory.notes.learned import keep_learning_notes
-from memory.notes.proposing import propose_move
-from memory.notes.relinking import carry_out, moved
+from memory.notes.review.proposing import propose_move
 from memory.notes.storing import add_folders, spelled_alike
 from workspaces import journal
 from workspaces.access import require_person

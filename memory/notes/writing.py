@@ -5,10 +5,10 @@ from django.db import transaction
 from memory.models import Note, NoteChange
 from memory.notebook.editing import add_to_notebook, edit_notebook
 from memory.notes import access, paths
-from memory.notes.drafts import checked_note_text, draft, require_version, with_addition
+from memory.notes.actions.drafts import checked_note_text, draft, require_version, with_addition
 from memory.notes.history import text_to_restore
 from memory.notes.learned import keep_learning_notes
-from memory.notes.proposing import propose_text
+from memory.notes.review.proposing import propose_text
 from workspaces import journal
 from workspaces.access import one, require_person, require_workspace_role
 from workspaces.actor import Actor

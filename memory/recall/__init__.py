@@ -1,0 +1,1 @@
+"""Ranks memories for a query, by their words and their meaning."""

@@ -1,0 +1,1 @@
+"""Takes memories and context from a project's default branch, and checks memory against it."""

@@ -1,14 +1,11 @@
+"""Who may have a repository read."""
+
 from memory import switches
 from workspaces.access import require_project_role
 from workspaces.actor import Actor
 from workspaces.errors import Forbidden
 from workspaces.models import Project
 from workspaces.roles import ProjectRole
-
-
-def require_viewer(actor: Actor, project: Project) -> None:
-    if not actor.is_member(project.workspace_id):
-        require_project_role(actor, project, ProjectRole.WRITE)
 
 
 def require_syncer(actor: Actor, project: Project) -> None:

@@ -1,3 +1,5 @@
+"""Asks a worker to read a project's remote."""
+
 from django.db import transaction
 from django.utils import timezone
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from memory.access import require_member_or_writer
 from memory.models import Memory, Repository, Source, Status
-from memory.repository.access import require_viewer
 from sessions.models import Harness
 from workspaces.actor import Actor
 from workspaces.models import Project
@@ -22,7 +22,7 @@ class File:
 
 def repository_of(actor: Actor, project: Project) -> Repository:
     """An unsaved one, for a project that was never read."""
-    require_viewer(actor, project)
+    require_member_or_writer(actor, project)
     stored = Repository.objects.filter(project=project).select_related("sent_by").defer(*_BULKY)
     return stored.first() or Repository(project=project)
 

@@ -1,0 +1,1 @@
+"""What becomes of a candidate: a person's verdict, or the workspace's policy."""

@@ -1,0 +1,1 @@
+"""What templates ask about review, recall and the tree of notes."""

@@ -3,8 +3,8 @@ from typing import Any
 from django import template
 
 from memory.notes import paths
-from memory.notes.pages.branches import branch_context
 from memory.notes.tree import Tree
+from memory.notes.views.branches import branch_context
 
 register = template.Library()
 

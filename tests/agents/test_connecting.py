@@ -4,7 +4,7 @@ import pytest
 import time_machine
 from django.utils import timezone
 
-from agents.actions import connecting
+from agents.machines import connecting
 from tests.cast import WEB, Api
 from tests.connector_calls import check_in
 from tests.database import tables_holding

@@ -8,7 +8,7 @@ from django.db import connection, reset_queries
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from memory.data import export
+from memory.export import document
 from tests.everywhere.answers import LET_IN, outcome
 from tests.everywhere.crowd import add_rows
 from tests.everywhere.database import undone
@@ -38,7 +38,7 @@ def measure(world):
 @pytest.fixture(scope="module")
 def with_2_and_50(module_world, django_db_blocker):
     # An export streams in batches, each with its own queries. Here one batch holds the crowd.
-    with django_db_blocker.unblock(), undone(), patch.object(export, "ROWS_AT_ONCE", 900):
+    with django_db_blocker.unblock(), undone(), patch.object(document, "ROWS_AT_ONCE", 900):
         add_rows(module_world, range(2))
         few = measure(module_world)
         add_rows(module_world, range(2, 50))

@@ -1,11 +1,10 @@
 from datetime import timedelta
 from typing import Any
 
-from django.template.defaultfilters import pluralize
-
 from agents.retention.cleanup import clean_up, due_now
 from workspaces.actor import SYSTEM
 from workspaces.management.cron import CronCommand
+from workspaces.text.counts import counted
 
 
 class Command(CronCommand):
@@ -21,4 +20,4 @@ class Command(CronCommand):
                 for session_id in ids:
                     self.stdout.write(f"{verb} {session_id} in {space.slug}")
             archived, purged = archived + len(done.archived), purged + len(done.purged)
-        self.stdout.write(f"{archive} {archived} session{pluralize(archived)}. {purge} {purged}.")
+        self.stdout.write(f"{archive} {counted(archived, 'session')}. {purge} {purged}.")

@@ -6,6 +6,7 @@ from agents.managed.claiming import abandoned_runs, fail_abandoned
 from agents.models import Run
 from workspaces.actor import SYSTEM
 from workspaces.management.cron import CronCommand
+from workspaces.text.counts import counted
 
 
 class Command(CronCommand):
@@ -28,4 +29,4 @@ class Command(CronCommand):
                 count += 1
                 self.stdout.write(f"{run.pk} in {run.project}, whose worker died")
         verb = "Would end" if dry_run else "Ended"
-        self.stdout.write(f"{verb} {count} lost {'run' if count == 1 else 'runs'}.")
+        self.stdout.write(f"{verb} {counted(count, 'lost run')}.")

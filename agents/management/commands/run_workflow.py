@@ -3,7 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError
+from django.core.management import CommandError
 
 from agents.models import Execution, Node, Progress
 from agents.workflows.files.decoding import read_enough
@@ -12,7 +12,7 @@ from agents.workflows.starting import start_workflow
 from agents.workflows.waiting import states_of
 from workspaces.access import get_project
 from workspaces.actor import Actor
-from workspaces.errors import Refusal
+from workspaces.management.base import ActionCommand
 from workspaces.models import User
 
 LAST_LINES = 20  # of a failed node's output
@@ -38,9 +38,8 @@ def _place(text: str) -> list[str]:
     return _text(text).split("/")
 
 
-class Command(BaseCommand):
+class Command(ActionCommand):
     help = "Start a workflow from a file, and print its page's address."
-    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
@@ -67,8 +66,6 @@ class Command(BaseCommand):
                 execution = self._follow(execution, patience=patience)
         except BadFile as refusal:
             raise CommandError(f"{file}: {refusal.message}") from refusal
-        except Refusal as refusal:
-            raise CommandError(refusal.message) from refusal
         if execution.status == Progress.STOPPED:
             raise CommandError(f"The workflow {execution} was stopped.")
         if execution.status == Progress.FAILED:

@@ -5,6 +5,7 @@ from agents.github.connecting import queue_sync
 from agents.models import GitHubConnection
 from workspaces.actor import SYSTEM
 from workspaces.management.cron import CronCommand
+from workspaces.text.counts import counted
 
 
 class Command(CronCommand):
@@ -20,4 +21,4 @@ class Command(CronCommand):
                 queue_sync(actor=SYSTEM, project=connection.project)
             self.stdout.write(f"{connection.project}: {connection}")
         verb, count = "Would queue" if dry_run else "Queued", len(connections)
-        self.stdout.write(f"{verb} {count} {'project' if count == 1 else 'projects'}.")
+        self.stdout.write(f"{verb} {counted(count, 'project')}.")

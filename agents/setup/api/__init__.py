@@ -1,0 +1,1 @@
+"""The API of agents, secrets and run settings."""

@@ -4,7 +4,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from agents.models import RunSettings
-from agents.setup.run_settings import require_run_settings_admin, update_run_settings
+from agents.setup.access import require_run_settings_admin
+from agents.setup.run_settings import update_run_settings
 from workspaces.access import get_project, require_project_role
 from workspaces.api.endpoint import Endpoint
 from workspaces.api.fields import Body, Count, Items, Name, Text

@@ -1,0 +1,1 @@
+"""The API of tasks, plans and pull requests."""

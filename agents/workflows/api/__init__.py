@@ -1,0 +1,1 @@
+"""The API of workflows and their executions."""

@@ -1,0 +1,1 @@
+"""Reads and checks a workflow's YAML file. It stores nothing."""

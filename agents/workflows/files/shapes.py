@@ -52,6 +52,3 @@ class Definition:
     inputs: tuple[Input, ...] = ()
     nodes: tuple[Node, ...]  # each after all that it needs
     text: str  # the file, decoded and with plain line ends
-
-    def node(self, node_id: str) -> Node:
-        return next(node for node in self.nodes if node.id == node_id)

@@ -2,17 +2,16 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError
+from django.core.management import CommandError
 
 from memory.notes.vaults.exporting import export_notes
 from workspaces.access import get_workspace
 from workspaces.actor import SYSTEM
-from workspaces.errors import Refusal
+from workspaces.management.base import ActionCommand
 
 
-class Command(BaseCommand):
+class Command(ActionCommand):
     help = "Export all of a workspace's notes, private ones too, as a zip of Markdown files."
-    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("workspace", help="its short name")
@@ -26,6 +25,4 @@ class Command(BaseCommand):
                 target.writelines(pieces)
         except OSError as error:
             raise CommandError(f"{file}: {error.strerror}.") from error
-        except Refusal as refusal:
-            raise CommandError(refusal.message) from refusal
         self.stdout.write(f"Wrote {file}.")

@@ -2,17 +2,16 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError
+from django.core.management import CommandError
 
 from memory.notes.vaults.importing import import_notes
 from workspaces.access import get_workspace
 from workspaces.actor import SYSTEM
-from workspaces.errors import Refusal
+from workspaces.management.base import ActionCommand
 
 
-class Command(BaseCommand):
+class Command(ActionCommand):
     help = "Import a zip of Markdown files, such as an Obsidian vault, into a workspace's notes."
-    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("workspace", help="its short name")
@@ -29,8 +28,6 @@ class Command(BaseCommand):
                 report = import_notes(actor=SYSTEM, workspace=found, file=content, **choices)
         except OSError as error:
             raise CommandError(f"{file}: {error.strerror}.") from error
-        except Refusal as refusal:
-            raise CommandError(refusal.message) from refusal
 
         if report.top_folder:
             self.stdout.write(f"The top folder, {report.top_folder}, is left out of the paths.")

@@ -9,6 +9,7 @@ from workspaces.actor import SYSTEM
 from workspaces.errors import Refusal
 from workspaces.management.cron import CronCommand
 from workspaces.models import Workspace
+from workspaces.text.counts import counted
 from workspaces.text.lines import headline
 
 
@@ -28,7 +29,7 @@ class Command(CronCommand):
                     count += 1
                     self.stdout.write(f"{name}: {kept_by.label}")
         verb = "Would keep" if dry_run else "Kept"
-        self.stdout.write(f"{verb} {count} {'candidate' if count == 1 else 'candidates'}.")
+        self.stdout.write(f"{verb} {counted(count, 'candidate')}.")
 
 
 def _candidates(workspace: Workspace) -> Iterator[tuple[str, Rule, Callable[[], Rule | None]]]:

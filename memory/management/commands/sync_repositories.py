@@ -7,6 +7,7 @@ from workspaces.actor import SYSTEM
 from workspaces.errors import Refusal
 from workspaces.management.cron import CronCommand
 from workspaces.models import Project
+from workspaces.text.counts import counted
 
 
 class Command(CronCommand):
@@ -20,12 +21,9 @@ class Command(CronCommand):
             for project in found:
                 self.stdout.write(f"{project}: {project.remote}")
         count = len(found) if dry_run else sum(map(self._read, found))
-        verb, noun = (
-            "Would read" if dry_run else "Read",
-            "repository" if count == 1 else "repositories",
-        )
+        verb = "Would read" if dry_run else "Read"
         failed = f" {len(found) - count} could not be read." if count < len(found) else ""
-        self.stdout.write(f"{verb} {count} {noun}.{failed}")
+        self.stdout.write(f"{verb} {counted(count, 'repository', 'repositories')}.{failed}")
 
     def _read(self, project: Project) -> bool:
         try:

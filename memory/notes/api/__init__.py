@@ -1,0 +1,1 @@
+"""The API of notes, folders and proposed changes."""

@@ -10,7 +10,7 @@ from memory.notes.api.serializers import (
     NoteProposalSerializer,
 )
 from memory.notes.review.proposals import proposals_of
-from memory.notes.settling import dismiss_change, keep_change
+from memory.notes.review.settling import dismiss_change, keep_change
 from workspaces.access import get_workspace, require_person
 from workspaces.api.endpoint import Endpoint
 from workspaces.roles import WorkspaceRole

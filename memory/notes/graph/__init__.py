@@ -1,0 +1,1 @@
+"""A workspace's notes, and all that they link to, as a graph."""

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_safe
 from memory.notes.access import get_note, readable_notes
 from memory.notes.graph.gathering import graph_of
 from memory.notes.graph.network import Kind
-from memory.notes.pages.entering import members_workspace
+from memory.notes.views.entering import members_workspace
 from workspaces.web.request import Request
 
 

@@ -1,0 +1,1 @@
+"""Agents' changes to notes, from proposing one to keeping or dismissing it."""

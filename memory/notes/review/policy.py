@@ -8,7 +8,7 @@ from django.db import transaction
 
 from memory.models import Note, NoteChange, Rule
 from memory.models.notes import NoteChangeQuerySet
-from memory.notes.settling import apply_change
+from memory.notes.review.settling import apply_change
 from memory.review.corroboration import Witness, is_corroborated
 from workspaces.access import require_system
 from workspaces.actor import SYSTEM, Actor

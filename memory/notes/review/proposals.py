@@ -10,7 +10,7 @@ from django.db.models import OuterRef, QuerySet, Subquery
 
 from memory.models import Note, NoteChange, NoteVersion
 from memory.notes import paths
-from memory.notes.settling import Prospect, prospect_on
+from memory.notes.review.settling import Prospect, prospect_on
 from sessions.models import Session
 from sessions.transcripts.diffs import DiffLine, diff_lines
 from workspaces.actor import Actor

@@ -13,7 +13,7 @@ from memory.models import NoteChange
 from memory.notebook.forms import NotebookForm, VersionForm
 from memory.notes import access
 from memory.notes.review.proposals import proposals_of
-from memory.notes.settling import dismiss_change, keep_change, note_of, require_reviewer
+from memory.notes.review.settling import dismiss_change, keep_change, note_of
 from sessions.transcripts.diffs import DiffLine, diff_lines
 from workspaces.access import get_workspace
 from workspaces.errors import Conflict, Invalid, Refusal
@@ -67,7 +67,7 @@ def edit(request: Request, workspace: str, change: UUID) -> HttpResponse:
 
 def _change(request: Request, workspace: str, change: UUID) -> NoteChange:
     found = access.get_change(request.actor, get_workspace(request.actor, workspace), change)
-    require_reviewer(request.actor, found)
+    access.require_reviewer(request.actor, found)
     return found
 
 

@@ -1,3 +1,5 @@
+"""Finds notes by their words, paths and tags."""
+
 from memory.notes.search.searching import Hit, search_notes
 
 __all__ = ["Hit", "search_notes"]

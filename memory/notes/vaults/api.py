@@ -9,7 +9,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from memory.data.api import Download
+from memory.export.api import Download
 from memory.notes.vaults.exporting import download_notes
 from memory.notes.vaults.importing import import_notes
 from workspaces.access import get_workspace, require_person

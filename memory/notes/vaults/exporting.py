@@ -9,7 +9,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from django.http import HttpRequest, StreamingHttpResponse
 from django.utils import timezone
 
-from memory.data import export
+from memory.export import document
 from memory.models import Note
 from memory.notes import paths
 from memory.notes.tree import Tree
@@ -59,7 +59,7 @@ def _files(actor: Actor, workspace: Workspace) -> Iterator[tuple[ZipInfo, str]]:
 
     notes = workspace.notes.visible_to(actor).order_by("key")
     rows, last = notes.values_list("key", "path", "updated_at", "text"), ""
-    while batch := list(rows.filter(key__gt=last)[: export.ROWS_AT_ONCE]):
+    while batch := list(rows.filter(key__gt=last)[: document.ROWS_AT_ONCE]):
         for _, path, updated_at, text in batch:
             yield _entry(f"{path}.md", updated_at), text
         last = batch[-1][0]

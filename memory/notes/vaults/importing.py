@@ -9,7 +9,7 @@ from zipfile import ZipFile
 from django.db import transaction
 
 from memory.notes import access, belonging, paths
-from memory.notes.drafts import checked_note_text, draft
+from memory.notes.actions.drafts import checked_note_text, draft
 from memory.notes.moving import create_folder
 from memory.notes.notebook import is_notebook_path
 from memory.notes.properties import read_document, with_property

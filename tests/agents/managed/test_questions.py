@@ -4,7 +4,7 @@ import pytest
 
 from agents.models import Run
 from memory.models import Note, NoteChange
-from memory.notes.settling import keep_change
+from memory.notes.review.settling import keep_change
 from tests.agents.managed.rig import fresh, transcript
 from tests.memory.notes.steps import write
 from tests.scripting import IMPLEMENTING, tool, writes

@@ -72,7 +72,8 @@ def test_an_input_without_a_default_is_required_unless_it_says_otherwise():
 @pytest.mark.parametrize(("written", "hours"), [("12h", 12), ("30 days", 720), ("1 Week", 168)])
 def test_an_expiry_is_a_time_to_last(written, hours):
     file = parse(changed("when: success", f"expiry: {written}"))
-    assert file.node("explain").writeback.expiry == timedelta(hours=hours)
+    [explain] = [node for node in file.nodes if node.id == "explain"]
+    assert explain.writeback.expiry == timedelta(hours=hours)
 
 
 def test_a_value_is_never_expanded_again():
@@ -141,7 +142,7 @@ def test_aliases_work_but_cannot_unfold_a_small_file():
     file = parse("name: n\nnodes: [{id: a, run: &same make}, {id: b, run: *same}]")
     levels = [f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 10}]" for n in range(9)]
 
-    assert file.node("b").run == "make"
+    assert [node.run for node in file.nodes] == ["make", "make"]
     assert refusal("\n".join(["a0: &a0 x", *levels])).code == "too_large"
 
 

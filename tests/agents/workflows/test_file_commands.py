@@ -85,6 +85,6 @@ def test_a_command_gets_the_outputs_that_it_needs_or_names():
         "[{id: a, run: x}, {id: b, run: x}, {id: c-1, needs: [a, b], run: x},"
         " {id: d, needs: c-1, run: echo $OUTPUT_A}]"
     )
-    node = parse(f"name: n\nnodes: {nodes}").node("d")
+    node = parse(f"name: n\nnodes: {nodes}").nodes[-1]
     command = command_of(node, inputs={}, outputs={"a": "1", "b": "2", "c-1": "3\0"})
     assert command.environment == {"OUTPUT_A": "1", "OUTPUT_C_1": "3"}

@@ -4,7 +4,7 @@ import pytest
 
 from memory.models import NoteChange
 from memory.notes.moving import move_note
-from memory.notes.settling import dismiss_change, keep_change
+from memory.notes.review.settling import dismiss_change, keep_change
 from memory.notes.writing import append_to_note, delete_note
 from tests.cast import API
 from tests.memory.notes.steps import do, seen_by, stored, write

@@ -5,7 +5,7 @@ import pytest
 from agents.managed.answer_notes import note_for, save_answer
 from agents.models import AgentRequest, Run
 from memory.models import Note, NoteChange
-from memory.notes.settling import keep_change
+from memory.notes.review.settling import keep_change
 from tests.memory.notes.steps import stored, write
 from workspaces.errors import Forbidden
 

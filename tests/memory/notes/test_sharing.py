@@ -7,7 +7,7 @@ from config.provisioning.declarations import Declarations
 from memory.models import Note, NoteChange
 from memory.notes.learned import lines_of
 from memory.notes.moving import create_folder
-from memory.notes.settling import keep_change
+from memory.notes.review.settling import keep_change
 from memory.notes.tree import Tree
 from memory.notes.writing import write_note
 from tests.memory.notes.steps import do, learn, seen_by, stored, write

@@ -41,7 +41,7 @@ def all_of(cast):
 
 @pytest.mark.parametrize("seed", range(5))
 def test_an_export_restores_the_tree(cast, seed, monkeypatch):
-    monkeypatch.setattr("memory.data.export.ROWS_AT_ONCE", 7)
+    monkeypatch.setattr("memory.export.document.ROWS_AT_ONCE", 7)
     cast.acme.agents.create(name="Zoë")
     grow_a_tree(cast, random.Random(seed))
     before, export = all_of(cast), exported(cast.member)

@@ -1,0 +1,1 @@
+"""People's computers, as their connectors sign in and tell of them."""

@@ -1,0 +1,1 @@
+"""Transcript files that someone drops on the Sessions page."""

@@ -1,0 +1,1 @@
+"""Remember and Add to notebook, on an entry of a transcript."""

@@ -1,0 +1,1 @@
+"""Memories, decisions and notebooks, as JSON or Markdown."""

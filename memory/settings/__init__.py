@@ -1,0 +1,1 @@
+"""The settings page of a workspace's memory, and its default project."""
