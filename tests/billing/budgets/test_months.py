@@ -131,5 +131,5 @@ def test_a_cap_that_makes_no_sense_is_refused(cast, month):
 
 
 def test_a_budget_cannot_name_another_workspaces_project(cast):
-    with pytest.raises(Invalid, match="not in this workspace"):
+    with pytest.raises(Invalid, match="belongs to another workspace"):
         cap(cast, Project.objects.get(workspace__slug="rival"), run=1)
