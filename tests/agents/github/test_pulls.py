@@ -86,7 +86,7 @@ def test_a_moved_head_a_branch_rule_and_a_closed_pull_request_are_told_apart(hub
 
 def test_with_a_remote_the_stand_in_really_merges(hub, github, tmp_path):
     subprocess.run(["git", "init", "-q", "--bare", tmp_path], check=True)
-    github.remote, git = tmp_path, github._git
+    github.remote, git = tmp_path, github.git
     first = git("commit-tree", git("write-tree"), "-m", "First")
     second = git("commit-tree", git("write-tree"), "-p", first, "-m", "Second")
     git("update-ref", "refs/heads/main", first)
