@@ -115,6 +115,8 @@ def _examine(github: Client) -> None:
     connection.web_url, connection.default_branch = home.html_url, home.default_branch
     if home.archived:
         raise GitHubError(f"{connection} is archived, so nothing can be written to it.")
+    if not home.has_pull_requests:
+        raise GitHubError(f"{connection} has pull requests turned off. Turn them on there.")
     if not home.permissions.push:
         raise GitHubError(f"{account.login} has no write access to {connection}.")
     if (scopes := reply.headers.get("x-oauth-scopes")) is not None:  # a classic token

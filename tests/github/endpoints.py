@@ -60,14 +60,16 @@ def _issues(github, request):
 
 @route("GET", r"~/issues/(\d+)")
 def _issue(github, request, number):
+    if int(number) in github.deleted_issues:
+        raise Refused(410, "This issue was deleted")
     return found(github.issues, number)
 
 
 @route("GET", "~/pulls")
 def _list_pulls(github, request):
-    head = request.query.get("head")
+    head, owner = request.query.get("head"), github.repository["full_name"].partition("/")[0]
     pulls = [
-        pull for pull in github.current_pulls() if head in (None, f"acme:{pull['head']['ref']}")
+        pull for pull in github.current_pulls() if head in (None, f"{owner}:{pull['head']['ref']}")
     ]
     return _chosen(request, pulls)
 
@@ -127,9 +129,14 @@ def _review(github, request, id_):
     return review | {"state": review["state"].upper()}
 
 
-@route("GET", r"~/pulls/\d+/reviews/(\d+)/comments")
-def _line_comments(github, request, id_):
-    return found(github.reviews, id_)["comments"]
+@route("GET", r"~/pulls/(\d+)/comments")
+def _line_comments(github, request, number):
+    reviews = [review for review in github.reviews.values() if review["on"] == int(number)]
+    return [
+        {"pull_request_review_id": review["id"], "original_line": comment["line"]} | comment
+        for review in reviews
+        for comment in review["comments"]
+    ]
 
 
 @route("GET", r"~/issues/(\d+)/comments")

@@ -33,7 +33,8 @@ class Repository:
             "allow_rebase_merge": True,
         }
         self.issues, self.pulls, self.comments, self.reviews = {}, {}, {}, {}
-        self.permissions = dict(PERMISSIONS)
+        self.permissions, self.deleted_issues = dict(PERMISSIONS), set()
+        self.former_name = None
         self.branch_rule = None  # called with a merge's method; returns why it is refused
         self.clock = datetime.now(UTC)
 
@@ -46,6 +47,10 @@ class Repository:
         item.update({"updated_at": self.now(), **fields})
         item["closed_at"] = item["updated_at"] if item["state"] == "closed" else None
         return item
+
+    def move_to(self, name):
+        self.former_name = self.repository["full_name"]
+        self.repository |= {"full_name": name, "html_url": f"https://github.example/{name}"}
 
     def add_issue(self, title="Fix the cart", *, by="rita", **fields):
         issue = self._item("issues", title, by) | fields

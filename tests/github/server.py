@@ -15,6 +15,7 @@ from tests.github.endpoints import ROUTES, Refused
 from tests.github.repository import REPOSITORY_ID, Repository
 
 TOKEN = "a-token-for-the-stand-in"
+VERSIONS = ("2022-11-28", "2026-03-10")
 
 
 def signature(secret, body):
@@ -54,6 +55,7 @@ class GitHub(Repository, ThreadingHTTPServer):
         ThreadingHTTPServer.__init__(self, ("127.0.0.1", 0), _Handler)
         self.api_url = f"http://127.0.0.1:{self.server_port}/api/v3"
         self.headers, self.page_size = {}, 100
+        self.retired_versions = set()
         self.requests, self.planned = [], []
 
     def connect(self, admin, project):
@@ -104,10 +106,16 @@ class GitHub(Repository, ThreadingHTTPServer):
     def _route(self, request):
         if not request.headers.get("User-Agent"):
             raise Refused(403, "Request forbidden by administrative rules.")
-        if request.headers.get("X-GitHub-Api-Version", "2022-11-28") != "2022-11-28":
+        if (version := request.headers.get("X-GitHub-Api-Version", VERSIONS[0])) not in VERSIONS:
             raise Refused(400, "That API version is not supported.")
+        if version in self.retired_versions:
+            raise Refused(410, "Gone")
         if request.headers.get("Authorization") != f"Bearer {TOKEN}":
             raise Refused(401, "Bad credentials")
+        if moved := re.fullmatch(rf"/repos/{self.former_name}(/.*)?", request.path):
+            url = f"{self.api_url}/repositories/{REPOSITORY_ID}{moved[1] or ''}"
+            location = {"Location": f"{url}?{urlencode(request.query)}"}
+            return 301 if request.method == "GET" else 307, location, {"message": "Moved"}
         home = rf"^/(repos/{self.repository['full_name']}|repositories/{REPOSITORY_ID})(?=/|$)"
         path = re.sub(home, "~", request.path)
         for method, pattern, function in ROUTES:

@@ -22,7 +22,7 @@ from workspaces.actor import SYSTEM, Actor
 from workspaces.live import broadcast
 from workspaces.locks import lock
 
-_CLOSES = re.compile(r"\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? +#(\d{1,10})\b", re.IGNORECASE)
+_CLOSES = r"\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? +"
 
 
 def hear_of_pull(github: Client, told: shapes.Pull) -> PullRequest:
@@ -122,7 +122,8 @@ def _is_seen_through(pull: PullRequest) -> bool:
 
 
 def _task_closed_by(connection: GitHubConnection, told: shapes.Pull) -> Task | None:
-    closes = told.base.ref == connection.default_branch and _CLOSES.search(told.body)
+    words = rf"(?i){_CLOSES}(?:{re.escape(connection.repository)})?#(\d{{1,10}})\b"
+    closes = told.base.ref == connection.default_branch and re.search(words, told.body)
     return connection.project.tasks.filter(key=key_of(int(closes[1]))).first() if closes else None
 
 

@@ -54,12 +54,13 @@ def hear_of_edit(github: Client, pull: PullRequest, told: shapes.Review) -> None
 
 
 def _on_lines(github: Client, pull: PullRequest, told: shapes.Review) -> list[shapes.LineComment]:
-    comments = github.each(shapes.LineComment, f"pulls/{pull.number}/reviews/{told.id}/comments")
-    return [comment for comment in comments if comment.body]
+    """The review's own list of comments has places in the diff, but no line numbers."""
+    comments = github.each(shapes.LineComment, f"pulls/{pull.number}/comments")
+    return [each for each in comments if each.pull_request_review_id == told.id and each.body]
 
 
 def _text(told: shapes.Review, on_lines: list[shapes.LineComment]) -> str:
-    placed = (f"`{c.path}{f':{c.line}' if c.line else ''}`: {c.body}" for c in on_lines)
+    placed = (f"`{comment.place}`: {comment.body}" for comment in on_lines)
     whole = "\n\n".join([told.body, *placed]).strip()
     return mask_and_cut(whole, limit=settings.LIMITS.review_chars)
 

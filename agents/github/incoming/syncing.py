@@ -29,7 +29,10 @@ OVERLAP = timedelta(minutes=5)  # for GitHub's clock, and for what it shows late
 def sync(github: Client) -> None:
     connection, began = github.connection, timezone.now()
     since = connection.synced_at and connection.synced_at - OVERLAP
-    connection.note(default_branch=github.repository().default_branch)
+    home = github.repository()  # which may have a new name, or a new owner
+    connection.note(
+        repository=home.full_name, web_url=home.html_url, default_branch=home.default_branch
+    )
     with _as_far_as_it_goes(connection, despite=410):  # issues are turned off
         _sync_issues(github, since=since)
     with _as_far_as_it_goes(connection):

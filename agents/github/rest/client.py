@@ -79,6 +79,9 @@ class Client:
             if reply.status not in REDIRECTS:
                 break
             url = self._ours(reply.headers.get("location", ""))
+        if reply.status == 410 and self._exchange("GET", self._url("", {}), None).status == 410:
+            # Said of the repository too, it does not mean that an issue was deleted.
+            raise GitHubError(f"GitHub has retired its API of {API_VERSION}. Upgrade Watchkeep.")
         if not 200 <= reply.status < 300:
             raise refusal_in(
                 reply, repository=str(self.connection), token=token_in(self.connection)

@@ -11,6 +11,7 @@ from agents.models import GitHubConnection
 from workspaces.outbound import Reply
 
 LONGEST_PAUSE = timedelta(hours=1)  # the length of GitHub's own window
+IN_A_ROW = timedelta(minutes=10)  # a limit that comes so soon after a pause is the same one
 
 
 def wait_for_turn(connection: GitHubConnection, *, is_write: bool) -> None:
@@ -30,14 +31,18 @@ def heed(connection: GitHubConnection, reply: Reply) -> None:
     until = _asked_pause(reply)
     is_limit = until is not None or b"rate limit" in reply.body[:1_000].lower()
     if reply.status == 429 or (reply.status == 403 and is_limit):
-        times = min(connection.times_limited, 6)
+        times = _times_in_a_row(connection)
         until = until or timezone.now() + min(timedelta(minutes=2**times), LONGEST_PAUSE)
         _note(connection, paused_until=until, times_limited=times + 1)
         raise RateLimited(until=until)
     if until:  # that was the last request of the hour
-        _note(connection, paused_until=until)
-    elif connection.times_limited:
-        _note(connection, times_limited=0)
+        _note(connection, paused_until=until, times_limited=0)
+
+
+def _times_in_a_row(connection: GitHubConnection) -> int:
+    """A good answer in between tells nothing: reads go on while only writes are limited."""
+    is_recent = connection.paused_until and connection.paused_until > timezone.now() - IN_A_ROW
+    return min(connection.times_limited, 6) if is_recent else 0
 
 
 def _asked_pause(reply: Reply) -> datetime | None:

@@ -18,6 +18,8 @@ def refusal_in(reply: Reply, *, repository: str, token: str) -> GitHubError:
     message = f"GitHub answered {status}: {said}." if said else f"GitHub answered {status}."
     if status == 401:
         message = f"GitHub does not accept the token. It may have expired: replace it {WHERE}."
+    elif status == 403 and "x-github-sso" in reply.headers:
+        message += " Authorise the token for the organisation's single sign-on, on GitHub."
     elif status == 403:
         needed = quoted(reply.headers.get("x-accepted-github-permissions", ""))
         message += f" Give the token {needed or 'write access'} on {repository}."

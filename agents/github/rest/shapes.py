@@ -76,6 +76,7 @@ class Repository(Thing):
     default_branch: Branch
     private: bool = True
     archived: bool = False
+    has_pull_requests: bool = True
     permissions: Rights = Rights()
     allow_merge_commit: bool = True
     allow_squash_merge: bool = True
@@ -89,14 +90,14 @@ class Item(BaseModel):
     title: Line
     body: Prose = ""
     html_url: Link
-    state: Line
+    state: Line = ""  # which an issue's event may leave out
     user: Account | None = None
     updated_at: Moment
     closed_at: Moment | None = None
 
     @property
     def is_closed(self) -> bool:
-        return self.state == "closed"
+        return self.state == "closed" if self.state else self.closed_at is not None
 
 
 class Issue(Item):
@@ -133,8 +134,15 @@ class Comment(Thing):
 
 
 class LineComment(Comment):
+    pull_request_review_id: Id | None = None
     path: Line
-    line: Number | None = None
+    line: Number | None = None  # None once a push has changed that line
+    original_line: Number | None = None
+
+    @property
+    def place(self) -> str:
+        line = self.line or self.original_line
+        return f"{self.path}:{line}" if line else self.path
 
 
 class Review(Thing):

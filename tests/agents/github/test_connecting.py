@@ -73,10 +73,14 @@ def test_a_token_is_checked_before_it_is_saved(cast, github):
         "GET", "/pulls", 403, {"X-Accepted-GitHub-Permissions": "pull_requests=read"}
     )
     assert "Give the token pull_requests=read" in problem()
+    github.will_answer("GET", "/web", 403, {"X-GitHub-SSO": "required; url=https://github.example"})
+    assert "organisation's single sign-on" in problem()
     github.headers = {"X-OAuth-Scopes": "public_repo, gist"}
     assert "scope repo" in problem()
     github.repository["permissions"]["push"] = False
     assert "bot has no write access" in problem()
+    github.repository["has_pull_requests"] = False
+    assert "pull requests turned off" in problem()
     assert token_of(cast.web) == ""
 
 

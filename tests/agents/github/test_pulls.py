@@ -131,6 +131,16 @@ def test_a_redirect_is_followed_only_within_the_repository(hub, github):
         assert len(github.requests) == 1
 
 
+def test_a_repository_that_has_moved_is_called_by_its_new_name_after_a_sync(hub, github):
+    open_one(hub)
+    github.move_to("newco/shop")
+    hub.sync()
+    github.requests.clear()
+
+    assert open_one(hub).number == 1
+    assert [request.path for request in github.requests] == ["/repos/newco/shop/pulls"]
+
+
 @pytest.mark.parametrize(
     ("status", "headers", "seconds"),
     [
@@ -152,10 +162,11 @@ def test_nothing_is_sent_until_a_rate_limit_has_passed(hub, github, status, head
     assert abs(refusal.value.retry_at - began - timedelta(seconds=seconds)).total_seconds() < 20
 
 
-def test_a_secondary_limit_that_comes_again_is_waited_out_for_longer(hub, github):
-    for minutes in (1, 2, 4):
-        hub.connection.note(paused_until=None)
-        github.will_answer("GET", "/pulls", 429)
+@pytest.mark.parametrize("method", ["GET", "POST"])
+def test_a_secondary_limit_that_comes_again_soon_is_waited_out_for_longer(hub, github, method):
+    for since_the_pause, minutes in [(0, 1), (0, 2), (0, 4), (60, 1)]:
+        hub.connection.note(paused_until=timezone.now() - timedelta(minutes=since_the_pause))
+        github.will_answer(method, "/pulls", 429)
         with pytest.raises(GitHubError) as refusal:
             open_one(hub)
         assert round((refusal.value.retry_at - timezone.now()) / timedelta(minutes=1)) == minutes

@@ -20,6 +20,17 @@ def test_a_linked_writers_request_for_changes_sends_the_agent_back_once(cast, hu
     assert set(Memory.objects.values_list("text", flat=True)) == {LESSON, "Use cents."}
 
 
+def test_a_review_has_only_its_own_comments_and_an_outdated_one_keeps_its_line(hub, github):
+    told, github.page_size = github.add_pull(), 1
+    github.add_review(told, "commented", by="sam", on_lines=[("cart.py", 1, "A stranger's.")])
+    review = github.add_review(told, "commented", on_lines=[("cart.py", None, "Use cents.")])
+    review["comments"][0]["original_line"] = 7
+
+    hub.tell("pull_request_review", action="submitted", pull_request=told, review=review)
+
+    assert hub.pull().reviews.get().text == "`cart.py:7`: Use cents."
+
+
 def test_an_unlinked_writer_is_shown_and_suggests_but_starts_and_corroborates_nothing(cast, hub):
     told = hub.managed_pull()
     hub.review(told, "changes_requested", LESSON, by="walter")

@@ -36,6 +36,33 @@ def test_of_two_changes_in_one_second_github_is_asked(hub, github):
     assert hub.project.tasks.get().title == hub.pull(2).title == "Second"
 
 
+def test_an_issues_event_may_leave_its_state_out(hub, github):
+    issue = github.add_issue()
+    for state in ("open", "closed"):
+        del github.change(issue, state=state)["state"]
+        hub.tell("issues", action="pinned", issue=issue)
+        assert bool(hub.project.tasks.get().done_at) == (state == "closed")
+
+
+def test_a_retired_version_of_the_api_is_not_taken_for_a_deleted_issue(hub, github):
+    hub.tell("issues", action="opened", issue=(issue := github.add_issue()))
+    github.retired_versions.add("2022-11-28")
+    hub.tell("issues", action="labeled", issue=issue)
+    assert hub.project.tasks.get().done_at is None
+    assert "Upgrade Watchkeep" in hub.connection.last_error
+
+    github.retired_versions.clear()
+    github.deleted_issues.add(issue["number"])
+    hub.tell("issues", action="unlabeled", issue=issue)
+    assert hub.project.tasks.get().done_at
+
+
+def test_a_closing_keyword_may_name_this_repository(hub, github):
+    hub.tell("issues", action="opened", issue=github.add_issue())
+    pulls = [github.add_pull(name, body=f"Fixes Acme/{name}#1") for name in ("web", "api")]
+    assert [hub.tell_of(told).task for told in pulls] == [hub.project.tasks.get(), None]
+
+
 def test_a_pull_request_follows_github_and_its_session_gets_the_outcome(cast, hub, github):
     told, run = github.add_pull(draft=True), cast.member.start(pull_request=1)
     pull = hub.tell_of(told, "opened")
