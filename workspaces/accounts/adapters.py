@@ -35,7 +35,8 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         return f"password {credentials.get('username', '').upper()}"
 
     def get_login_stages(self) -> list[str]:
-        return ["workspaces.accounts.stages.EnterCode", "workspaces.accounts.stages.SetUpApp"]
+        in_order = ("EnterCode", "SpendLink", "SetUpApp")
+        return [f"workspaces.accounts.stages.{stage}" for stage in in_order]
 
     def login(self, request: HttpRequest, user: User) -> None:
         super().login(request, user)

@@ -1,5 +1,7 @@
 """The forms of two-factor sign-in."""
 
+from typing import Any
+
 from allauth.core import context, ratelimit
 from allauth.mfa.base.forms import AuthenticateForm
 from django import forms
@@ -16,10 +18,14 @@ class CodeForm(AuthenticateForm):  # type: ignore[misc]
         widget=forms.TextInput(ONE_TIME | {"autofocus": True}),
     )
 
+    def __init__(self, *args: Any, link: str = "", **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.link = link  # the digest of the password link that led here
+
     def clean_code(self) -> str:
         """allauth's limit alone lets a month of guessing succeed one time in eight. The day's
-        count starts anew with the password, which whoever guesses may know."""
-        limit = {"action": "wrong_codes", "key": self.user.get_session_auth_hash()}
+        count starts anew with the password, which whoever guesses may know, and with a link."""
+        limit = {"action": "wrong_codes", "key": self.link or self.user.get_session_auth_hash()}
         if not ratelimit.consume(context.request, dry_run=True, **limit):
             raise forms.ValidationError(
                 "Too many wrong codes in a day. If they were not yours, someone else has your "

@@ -3,13 +3,19 @@
 Until these are passed the browser is a visitor's, so no page or socket has to ask about them.
 """
 
+import json
+from dataclasses import asdict
+
+from allauth.account.models import Login
 from allauth.account.stages import LoginStage
 from django.conf import settings
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
+from workspaces.accounts.resets import Reset
 from workspaces.actions.two_factor import has_two_factor
 from workspaces.encryption import Secret
+from workspaces.errors import Refusal
 
 
 class Stage(LoginStage):  # type: ignore[misc]
@@ -39,6 +45,30 @@ class EnterCode(Stage):
 
     def is_due(self) -> bool:
         return has_two_factor(self.login.user)
+
+
+class SpendLink(LoginStage):  # type: ignore[misc]
+    """It has no page. Coming after the code, it lets a password link alone change nothing."""
+
+    key = "spend-link"
+
+    @classmethod
+    def add_to(cls, login: Login, reset: Reset) -> None:
+        login.state[cls.key] = Secret.of(json.dumps(asdict(reset))).sealed
+
+    @classmethod
+    def reset_in(cls, login: Login) -> Reset | None:
+        sealed = login.state.get(cls.key)
+        return Reset(**json.loads(Secret(sealed).reveal())) if sealed else None
+
+    def handle(self) -> tuple[None, bool]:
+        if reset := self.reset_in(self.login):
+            try:
+                self.login.user = reset.carry_out()
+            except Refusal:
+                self.abort()
+                raise
+        return None, True
 
 
 class SetUpApp(Stage):

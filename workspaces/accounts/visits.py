@@ -10,11 +10,14 @@ from typing import Any
 from urllib.parse import urlencode
 
 from allauth.account.adapter import get_adapter
-from allauth.account.utils import perform_login
+from allauth.account.internal.flows.login import perform_login
+from allauth.account.models import Login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
+from workspaces.accounts.resets import Reset
+from workspaces.accounts.stages import SpendLink
 from workspaces.models import User
 
 CONFIRMED_FOR = 10 * 60  # seconds
@@ -22,11 +25,16 @@ CONFIRMED_FOR = 10 * 60  # seconds
 View = Callable[..., HttpResponse]
 
 
-def sign_in(request: HttpRequest, *, user: User, destination: str) -> HttpResponse:
+def sign_in(
+    request: HttpRequest, *, user: User, destination: str, reset: Reset | None = None
+) -> HttpResponse:
     """Through the stages, which only a visitor can pass."""
     if request.user.is_authenticated:
         get_adapter().logout(request)
-    response: HttpResponse = perform_login(request, user, redirect_url=destination)
+    login = Login(user=user, redirect_url=destination)
+    if reset:
+        SpendLink.add_to(login, reset)
+    response: HttpResponse = perform_login(request, login)
     return response
 
 

@@ -77,7 +77,7 @@ def disconnect_provider(*, actor: Actor, provider: Provider) -> None:
 
 
 @transaction.atomic
-def join_with_identity(*, invitation: Invitation, identity: Identity, username: str) -> User:
+def join_with_identity(*, invitation: Invitation, identity: Identity, username: str = "") -> User:
     """Spend the link on a new account without a password, or on the one that it is for."""
     user = invitation.sets_password_of
     if user is None:

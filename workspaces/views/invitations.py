@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 
 from workspaces import access
 from workspaces.accounts.handshake import Errand, leave, provider_of
+from workspaces.accounts.resets import Reset
 from workspaces.accounts.visits import sign_in
 from workspaces.actions import invitations as actions
 from workspaces.forms import NewAccountForm, NewPasswordForm, UsernameForm
@@ -44,11 +45,15 @@ def _join_signed_in(request: Request, invitation: Invitation, user: User) -> Htt
 def _join_with_password(request: Request, invitation: Invitation) -> HttpResponse:
     owner, data = invitation.sets_password_of, posted(request)
     form = NewPasswordForm(owner, data) if owner else NewAccountForm(data)
+    destination = _destination(invitation)
     if form.is_valid():
         with refusals_on(form):
+            if owner:
+                reset = Reset.to_password(invitation, form.cleaned_data["new_password1"])
+                return sign_in(request, user=owner, destination=destination, reset=reset)
             user = form.save(commit=False)
             actions.accept_invitation(invitation=invitation, user=user)
-            return sign_in(request, user=user, destination=_destination(invitation))
+            return sign_in(request, user=user, destination=destination)
     return _page(request, invitation, form=form)
 
 

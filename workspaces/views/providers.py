@@ -13,6 +13,7 @@ from django.views.decorators.http import require_GET, require_POST
 from workspaces.access import require_user
 from workspaces.accounts import handshake, visits
 from workspaces.accounts.handshake import Errand, provider_of
+from workspaces.accounts.resets import Reset
 from workspaces.actions import identities
 from workspaces.actions.identities import Identity
 from workspaces.actions.invitations import invitation_with
@@ -89,10 +90,12 @@ def _connect(request: Request, identity: Identity, errand: Errand) -> HttpRespon
 
 
 def _join(request: Request, identity: Identity, errand: Errand) -> HttpResponse:
+    invitation = invitation_with(hashed=errand.invitation)
+    if owner := invitation.sets_password_of:
+        reset = Reset.to_identity(invitation, identity)
+        return visits.sign_in(request, user=owner, destination=errand.destination, reset=reset)
     user = identities.join_with_identity(
-        invitation=invitation_with(hashed=errand.invitation),
-        identity=identity,
-        username=errand.username,
+        invitation=invitation, identity=identity, username=errand.username
     )
     return visits.sign_in(request, user=user, destination=errand.destination)
 

@@ -20,7 +20,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from workspaces.access import require_user
 from workspaces.accounts import visits
 from workspaces.accounts.forms import CodeForm, FirstCodeForm
-from workspaces.accounts.stages import EnterCode, SetUpApp
+from workspaces.accounts.stages import EnterCode, SetUpApp, SpendLink
 from workspaces.actions import two_factor as actions
 from workspaces.actor import Actor
 from workspaces.encryption import Secret
@@ -36,7 +36,8 @@ def enter_code(request: Request) -> HttpResponse:
     stage = LoginStageController.enter(request, EnterCode.key)
     if stage is None:
         return _nothing_pending(request)
-    form = CodeForm(posted(request), user=stage.login.user)
+    reset = SpendLink.reset_in(stage.login)
+    form = CodeForm(posted(request), user=stage.login.user, link=reset.link if reset else "")
     if form.is_valid():
         form.save()
         signed_in: HttpResponse = stage.exit()
