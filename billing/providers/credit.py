@@ -52,13 +52,14 @@ def _openrouter(secret: str) -> list[Balance]:
         account = _get("/api/v1/credits", provider=Provider.OPENROUTER, secret=secret)["data"]
         left = _amount(account["total_credits"]) - _amount(account["total_usage"])
         return [Balance("USD", round(left, 6))]
-    if key["limit"] is None:
+    if key["limit"] is None or key["limit_remaining"] is None:
         return []
     return [Balance("USD", _amount(key["limit_remaining"]), _amount(key["limit"]))]
 
 
 def _deepseek(secret: str) -> list[Balance]:
-    infos = _get("/user/balance", provider=Provider.DEEPSEEK, secret=secret)["balance_infos"]
+    answer = _get("/user/balance", provider=Provider.DEEPSEEK, secret=secret)
+    infos = answer.get("balance_infos", [])
     by_currency = {info["currency"]: _amount(info["total_balance"]) for info in infos}
     if not by_currency.keys() <= {"USD", "CNY"}:
         raise ValueError

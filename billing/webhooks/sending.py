@@ -1,5 +1,6 @@
 """Tries a delivery. Its row says when it is due, so a job that is lost or doubled does no harm."""
 
+import re
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
 from http import HTTPStatus
@@ -57,15 +58,15 @@ def _claim(delivery_id: UUID) -> Delivery | None:
 def _post(delivery: Delivery) -> _Outcome:
     webhook, body = delivery.webhook, delivery.body.encode()
     try:
-        secret = webhook.signing_secret.reveal()
+        url, secret = webhook.url.reveal(), webhook.signing_secret.reveal()
         headers = {"Content-Type": "application/json"} | signed_headers(
             secret=secret, message_id=str(delivery.pk), body=body, at=timezone.now()
         )
-        reply = outbound.call(method="POST", url=webhook.url.reveal(), headers=headers, body=body)
+        reply = outbound.call(method="POST", url=url, headers=headers, body=body)
     except (outbound.Unreachable, Unreadable) as error:
         return _Outcome(DeliveryState.PENDING, str(error))
 
-    result = f"{webhook.host} answered {reply.status}."  # not its body, which may echo the address
+    result = f"{webhook.host} answered {reply.status}{_reason(reply, url=url)}."
     if 200 <= reply.status < 300:
         return _Outcome(DeliveryState.DELIVERED, result)
     if reply.status == HTTPStatus.GONE:
@@ -75,6 +76,13 @@ def _post(delivery: Delivery) -> _Outcome:
     return _Outcome(
         DeliveryState.PENDING, result, _asked_wait(reply.headers.get("retry-after", ""))
     )
+
+
+def _reason(reply: outbound.Reply, *, url: str) -> str:
+    """Slack names its cause, as in channel_not_found. Any other body may echo the address."""
+    said = reply.body.decode(errors="replace").strip()
+    is_a_code = len(said) <= 50 and re.fullmatch(r"[a-z]+(_[a-z]+)+", said)
+    return f" ({said})" if is_a_code and said not in url else ""
 
 
 def _asked_wait(header: str) -> timedelta:

@@ -157,6 +157,14 @@ def test_an_address_that_is_gone_and_a_test_are_tried_once(cast, receiver, as_ad
     assert ("set a new one" in gone.result, "not followed" in test.result) == (True, True)
 
 
+def test_slacks_word_for_a_refusal_is_shown_unless_it_is_in_the_address(receiver, as_admin):
+    set_webhook(**as_admin, url=f"{receiver.url}/secret_word")
+    for body, shown in [(b"channel_not_found", " (channel_not_found)"), (b"secret_word", "")]:
+        delivery = send_test(**as_admin)
+        receiver.will_answer(404, body=body)
+        assert sending.attempt(delivery.pk).result == f"127.0.0.1 answered 404{shown}."
+
+
 def test_a_delivery_whose_sender_died_is_sent_later(cast, receiver, time_machine, monkeypatch):
     def die(**request):
         raise SystemExit

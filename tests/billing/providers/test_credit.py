@@ -44,9 +44,19 @@ def test_an_openrouter_management_key_reads_the_accounts_credit(cast, post, stan
     assert cards(cast.member)[0]["balances"] == [{"currency": "USD", "left": 57.6, "limit": None}]
 
 
-def test_a_key_that_is_told_nothing_has_no_card_and_its_admin_learns_why(cast, post, stand_in):
-    stand_in.answers["/api/v1/key"] = openrouter_key(limit=None, limit_remaining=None)
-    post(provider="openrouter")
+@pytest.mark.parametrize(
+    ("provider", "answer"),
+    [
+        ("openrouter", openrouter_key(limit=None, limit_remaining=None)),
+        ("openrouter", openrouter_key(limit_remaining=None)),
+        ("deepseek", (200, {"is_available": False})),
+    ],
+)
+def test_a_key_that_is_told_nothing_has_no_card_and_its_admin_learns_why(
+    cast, post, stand_in, provider, answer
+):
+    stand_in.answers = dict.fromkeys(stand_in.answers, answer)
+    post(provider=provider)
 
     assert cards(cast.member) == []
     assert "Left with providers" not in cast.member.read(PAGE)
