@@ -11,17 +11,21 @@ from base64 import b64decode, urlsafe_b64encode
 from contextlib import contextmanager
 from hashlib import sha256
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import parse_qsl, urlencode, urlsplit
+from urllib.parse import parse_qsl, unquote_plus, urlencode, urlsplit
 
 import jwt
 from cryptography.hazmat.primitives.asymmetric import rsa
 
-CLIENT_ID, CLIENT_SECRET = "watchkeep", "the-client-secret"
+CLIENT_ID, CLIENT_SECRET = "watchkeep", "the+client/secret"
 DISCOVERY = "/.well-known/openid-configuration"
 
 
 def new_key():
     return rsa.generate_private_key(public_exponent=65537, key_size=2048)
+
+
+def published(key, algorithm="RS256", **fields):
+    return jwt.get_algorithm_by_name(algorithm).to_jwk(key.public_key(), as_dict=True) | fields
 
 
 class IdentityProvider(ThreadingHTTPServer):
@@ -37,7 +41,8 @@ class IdentityProvider(ThreadingHTTPServer):
         self.refuses = None  # an error code
         self.answers = {}  # by path: a status and a body, in place of the right ones
         self.discovery, self.claims = {}, {}  # changes to the right ones
-        self.signs_with = (self.key, "RS256")
+        self.signs_with, self.header = (self.key, "RS256"), {"kid": "one"}
+        self.keys = [published(self.key, kid="one", alg="RS256", use="sig")]
 
     @property
     def environment(self):
@@ -67,11 +72,9 @@ class IdentityProvider(ThreadingHTTPServer):
             case "/.well-known/openid-configuration":
                 return 200, self._discovery()
             case "/keys":
-                key = jwt.algorithms.RSAAlgorithm.to_jwk(self.key.public_key(), as_dict=True)
-                return 200, {"keys": [key | {"kid": "one", "alg": "RS256", "use": "sig"}]}
+                return 200, {"keys": self.keys}
             case "/token":
-                client = b64decode(authorization.removeprefix("Basic ")).decode()
-                if client != f"{CLIENT_ID}:{CLIENT_SECRET}":
+                if self._client(form, authorization) != (CLIENT_ID, CLIENT_SECRET):
                     return 401, {"error": "invalid_client"}
                 if not (grant := self._redeem(form)):
                     return 400, {"error": "invalid_grant"}
@@ -99,6 +102,12 @@ class IdentityProvider(ThreadingHTTPServer):
             "token_endpoint_auth_methods_supported": ["client_secret_basic"],
         } | self.discovery
 
+    def _client(self, form, authorization):
+        if "client_secret_post" in self._discovery()["token_endpoint_auth_methods_supported"]:
+            return form["client_id"], form["client_secret"]
+        pair = b64decode(authorization.removeprefix("Basic ")).decode()
+        return tuple(map(unquote_plus, pair.split(":")))
+
     def _redeem(self, form):
         grant = self.grants.pop(form["code"], None)
         proof = urlsafe_b64encode(sha256(form["code_verifier"].encode()).digest()).rstrip(b"=")
@@ -114,7 +123,7 @@ class IdentityProvider(ThreadingHTTPServer):
         claims = {"iss": self.url, "aud": CLIENT_ID, "sub": str(grant["id"])}
         # Its clock is a little ahead.
         claims |= {"nonce": grant["nonce"], "iat": time.time() + 5, "exp": time.time() + 300}
-        return jwt.encode(claims | self.claims, *self.signs_with, headers={"kid": "one"})
+        return jwt.encode(claims | self.claims, *self.signs_with, headers=self.header)
 
 
 def _email(person):

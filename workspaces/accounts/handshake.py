@@ -15,7 +15,8 @@ from django.core.exceptions import ImproperlyConfigured, PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from workspaces.accounts.protocols import PROTOCOLS, Untrustworthy
+from workspaces.accounts.id_tokens import Untrustworthy
+from workspaces.accounts.protocols import PROTOCOLS
 from workspaces.accounts.rules import Provider
 from workspaces.actions.identities import Identity
 from workspaces.encryption import Secret
@@ -32,6 +33,7 @@ ERROR_CODES = re.compile(
     "(invalid|unauthorized|unsupported)_(client|grant|request|scope|response_type)"
     "|server_error|temporarily_unavailable|application_suspended"
     "|incorrect_client_credentials|redirect_uri_mismatch|bad_verification_code"
+    "|unverified_user_email|(interaction|login|consent|account_selection)_required"
 )
 
 
@@ -106,7 +108,9 @@ def _asking(provider: Provider) -> Iterator[None]:
     try:
         yield
     except FAILURES as error:
-        logger.error("Signing in with %s failed: %s", provider, _cause(error))
+        logger.error("Signing in with %s failed: %s", provider, cause := _cause(error))
+        if cause.endswith("unverified_user_email"):
+            raise Conflict(f"Verify your e-mail address at {provider}, and try again.") from None
         raise ProviderFailed(
             f"{provider} cannot be reached, or gave an answer that Watchkeep cannot use. Nothing "
             "has changed. Try again; the server's log has the cause."

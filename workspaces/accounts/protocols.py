@@ -5,13 +5,12 @@ They are not installed as apps, so they bring no routes, and read no secret from
 
 from functools import cached_property
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import quote_plus, urlsplit
 
-from allauth.socialaccount.internal.jwtkit import fetch_key, lookup_kid_jwk
+from allauth.socialaccount.adapter import get_adapter
 from allauth.socialaccount.models import SocialApp, SocialLogin
 from allauth.socialaccount.providers.github.provider import GitHubProvider
 from allauth.socialaccount.providers.github.views import GitHubOAuth2Adapter
-from allauth.socialaccount.providers.oauth2.client import OAuth2Error
 from allauth.socialaccount.providers.oauth2.views import OAuth2Adapter
 from allauth.socialaccount.providers.openid_connect.provider import OpenIDConnectProvider
 from allauth.socialaccount.providers.openid_connect.views import OpenIDConnectOAuth2Adapter
@@ -19,11 +18,8 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
 
+from workspaces.accounts.id_tokens import Untrustworthy, subject_of
 from workspaces.accounts.rules import GITHUB, Provider, is_secure
-
-
-class Untrustworthy(Exception):
-    """An answer that allauth would take. The message is ours, so it can be logged."""
 
 
 class Protocol(OAuth2Adapter):  # type: ignore[misc]
@@ -72,37 +68,37 @@ class Oidc(Protocol, OpenIDConnectOAuth2Adapter):  # type: ignore[misc]
         # The standard's default, which is not allauth's.
         return {"token_endpoint_auth_methods_supported": ["client_secret_basic"]} | found
 
+    def get_client(self, request: HttpRequest, app: SocialApp) -> Any:
+        """OAuth has the id and the secret form-encoded inside Basic, and allauth does not."""
+        client = super().get_client(request, app)
+        if client.basic_auth:
+            client.consumer_key = quote_plus(app.client_id)
+            client.consumer_secret = quote_plus(app.secret)
+        return client
+
     def parameters(self, *, nonce: str, afresh: bool) -> dict[str, str]:
         return {"nonce": nonce} | ({"prompt": "login"} if afresh else {})
 
     def identify(self, answer: dict[str, Any], *, nonce: str) -> SocialLogin:
         if not answer.get("id_token"):
             raise Untrustworthy("it sent no ID token")
-        claims = self._claims_of(answer["id_token"])
-        if claims.get("nonce") != nonce:
-            raise Untrustworthy("its ID token is for another sign-in")
+        subject = subject_of(
+            answer["id_token"],
+            issuer=self.openid_config["issuer"],
+            keys=self._published_keys(),
+            client_id=self.provider.client_id,
+            nonce=nonce,
+        )
         login = self.complete_login(self.request, self.app, self.parse_token(answer), response={})
-        if claims["sub"] != login.account.uid:
+        if subject != login.account.uid:
             raise Untrustworthy("its ID token and its userinfo name different people")
         return login
 
-    def _claims_of(self, token: str) -> dict[str, Any]:
-        """allauth would leave the signature to TLS, or else allow the clocks no difference."""
-        import jwt  # late, so that only those who use OIDC pay its memory
-
-        try:
-            algorithm, key = fetch_key(token, self.openid_config["jwks_uri"], lookup_kid_jwk)
-            return jwt.decode(
-                token,
-                key,
-                algorithms=[algorithm],
-                issuer=self.openid_config["issuer"],
-                audience=self.provider.client_id,
-                leeway=60,
-                options={"require": ["exp", "sub"]},
-            )
-        except (jwt.PyJWTError, OAuth2Error, TypeError) as error:
-            raise Untrustworthy(f"its ID token does not verify ({type(error).__name__})") from None
+    def _published_keys(self) -> list[dict[str, Any]]:
+        with get_adapter().get_requests_session() as session:
+            response = session.get(self.openid_config["jwks_uri"])
+        response.raise_for_status()
+        return list(response.json()["keys"])
 
 
 class GitHub(Protocol, GitHubOAuth2Adapter):  # type: ignore[misc]

@@ -1,10 +1,11 @@
 """Whatever a provider answers, the page is clear, the log has the cause and nobody is let in."""
 
 import dataclasses
+from base64 import b64encode
 
 import pytest
 
-from tests.identity_provider import CLIENT_SECRET, DISCOVERY, new_key
+from tests.identity_provider import CLIENT_ID, CLIENT_SECRET, DISCOVERY, new_key, published
 from tests.workspaces.sign_in.browser import invitation
 
 CALLS = [
@@ -50,6 +51,9 @@ def test_nonsense_in_place_of_any_answer(provider, refused, kind, path):
     [
         ({"aud": "another-client"}, "InvalidAudienceError"),
         ({"iss": "https://example.com"}, "InvalidIssuerError"),
+        ({"aud": [CLIENT_ID, "another-client"]}, "another client"),
+        ({"azp": "another-client"}, "another client"),
+        ({"iat": None}, "MissingRequiredClaimError"),
         ({"exp": 1}, "ExpiredSignatureError"),
         ({"nonce": "an-earlier-one"}, "another sign-in"),
         ({"sub": "8"}, "different people"),
@@ -64,8 +68,13 @@ def test_an_id_token_that_is_not_for_this_sign_in(provider, refused, claims, cau
 def test_an_id_token_that_the_provider_did_not_sign(provider, refused):
     for key, algorithm in [(new_key(), "RS256"), (None, "none"), ("x" * 32, "HS256")]:
         provider.signs_with = (key, algorithm)
+        for keys in (
+            [published(provider.key)],
+            [{"kty": "oct", "k": b64encode(b"x" * 32).decode()}],
+        ):
+            provider.keys = keys
 
-        assert "does not verify" in refused("oidc")
+            assert "does not verify" in refused("oidc")
 
 
 @pytest.mark.parametrize(
@@ -96,6 +105,12 @@ def test_an_error_in_the_callback_is_logged_only_by_its_code(provider, refused):
     log = refused("oidc")
 
     assert ("invalid_scope" in log, "forged" in log) == (True, False)
+
+
+def test_someone_whose_address_github_has_not_verified_is_told_so(visitor, provider):
+    provider.answers = {"/github/login/oauth/access_token": (200, b"error=unverified_user_email")}
+
+    assert "Verify your e-mail address" in visitor().sso("github").text
 
 
 def test_a_refusal_leaves_the_invitation_unspent(cast, visitor, provider, kind):
