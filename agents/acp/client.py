@@ -28,7 +28,6 @@ AUTHENTICATION_REQUIRED = -32000
 NAME_CHARS = 200
 LISTED_MODELS = 40
 MOST_OPTIONS = 10
-_SHOWN = ("name", "kind")  # of an option
 REPLAY_PAUSE_SECONDS, REPLAY_PAUSES = 0.2, 50
 
 
@@ -158,7 +157,7 @@ class Client:
             return None
         finally:
             self._is_replaying = False
-        self._recorder.resume(dollars=earlier.dollars)
+        self._recorder.meter.resume(dollars=earlier.dollars)
         return response | session
 
     async def _ask_signed_in(
@@ -220,16 +219,25 @@ class Client:
         elif method == "session/update":
             self._recorder.update(object_at(params, "update"))
         elif method == "session/request_permission":
-            if option := await self._permit(self._asking(params)):
-                return {"outcome": {"outcome": "selected", "optionId": option.id}}
-            return {"outcome": {"outcome": "cancelled"}}
+            return {"outcome": await self._outcome_of(self._asking(params))}
         elif not is_notification:
             raise acp.RequestError.method_not_found(method)
         return None
 
+    async def _outcome_of(self, asking: Asking) -> JsonObject:
+        """No choice is a refusal. "cancelled" would tell the agent that its whole turn was."""
+        option = await self._permit(asking) or asking.option("reject_once")
+        return (
+            {"outcome": "selected", "optionId": option.id} if option else {"outcome": "cancelled"}
+        )
+
     def _asking(self, params: JsonObject) -> Asking:
         options = tuple(
-            Option(text_at(each, "optionId"), *(self._label(text_at(each, f)) for f in _SHOWN))
+            Option(
+                id=text_at(each, "optionId"),
+                name=self._label(text_at(each, "name")),
+                kind=self._label(text_at(each, "kind")),
+            )
             for each in objects_at(params, "options")[:MOST_OPTIONS]
         )
         if not (call := object_at(params, "toolCall")):

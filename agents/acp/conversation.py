@@ -54,7 +54,7 @@ class Conversation:
 
     @property
     def dollars(self) -> float:
-        return self._recorder.dollars
+        return self._recorder.meter.dollars
 
     @property
     def has_ended(self) -> bool:

@@ -10,6 +10,7 @@ from typing import Any
 
 from agents.acp import spending
 from agents.acp.calls import Call
+from agents.acp.meter import Meter
 from agents.acp.offers import model_choice
 from sessions.transcripts.cleaning import clean_entry_text, clean_label, drop_unstorable
 from sessions.transcripts.commits import with_commits
@@ -71,7 +72,7 @@ class Recorder:
 
     def __init__(self, *, prefix: str, mask: Callable[[str], str]) -> None:
         self.cwd = self.agent = self.model = ""
-        self.dollars = 0.0  # the agent's running total
+        self.meter = Meter()
         self.has_spoken = Event()  # set by each chunk of a message
         self._prefix, self._mask = prefix, mask
         self._context: dict[str, int] = {}
@@ -85,9 +86,6 @@ class Recorder:
         self._planned: set[str] = set()
         self._reply = ""
         self._turn_key = f"{prefix}:0"
-        self._turn_tokens: list[tuple[str, spending.Counts]] = []
-        self._turn_dollars = 0.0
-        self._may_have_restarted = self._is_cost_unsure = False
 
     def clean(self, text: str) -> str:
         return self._mask(drop_unstorable(text))
@@ -119,23 +117,17 @@ class Recorder:
                 return None
             return Draft(speech.entry.key, drop_unstorable("".join(speech.chunks)))
 
-    def resume(self, *, dollars: float) -> None:
-        """Some agents go on from their earlier total, and others start again."""
-        self.dollars, self._may_have_restarted = dollars, dollars > 0
-
     def begin_turn(self) -> None:
         with self._lock:
             self.flush()
             self._reply, self._turn_key = "", self._key()
-            self._turn_tokens, self._turn_dollars, self._is_cost_unsure = [], 0.0, False
+            self.meter.begin_turn()
 
     def end_turn(self, response: JsonObject) -> str:
         """Count the turn's tokens, and give its last message."""
         with self._lock:
             self.flush()
-            self._turn_tokens = spending.tokens_in(response, agent=self.agent)
-            if self._is_cost_unsure and self._turn_tokens:
-                self._turn_dollars = 0.0  # so the ledger prices its tokens
+            self.meter.end_turn(spending.tokens_in(response, agent=self.agent))
             self._report_usage()
             return self._reply
 
@@ -149,7 +141,8 @@ class Recorder:
                 case "plan":
                     self._follow_plan(objects_at(update, "entries"))
                 case "usage_update":
-                    self._follow_cost(spending.dollars_in(update))
+                    if self.meter.follow(spending.dollars_in(update)):
+                        self._report_usage()
                     self._context = spending.context_in(update)
                 case "config_option_update":
                     self.model = model_choice(update).current or self.model
@@ -234,25 +227,10 @@ class Recorder:
                 self._step(self.clean(text))
         self._planned = set(under_way)
 
-    def _follow_cost(self, dollars: float | None) -> None:
-        if dollars is None:
-            return
-        has_restarted = dollars < self.dollars
-        self._is_cost_unsure |= self._may_have_restarted and not has_restarted
-        more = dollars if has_restarted else dollars - self.dollars
-        self.dollars, self._may_have_restarted = dollars, False
-        self._turn_dollars += more
-        if more and not self._is_cost_unsure:
-            self._report_usage()
-
     def _report_usage(self) -> None:
-        """A cost is for all of the turn's models, so the others' tokens are not priced again."""
-        uncounted: list[tuple[str, spending.Counts]] = [("", {})] if self._turn_dollars else []
-        for index, (model, counts) in enumerate(self._turn_tokens or uncounted):
+        for index, (model, spent) in enumerate(self.meter.usage()):
             key = f"{self._turn_key}:{index}" if index else self._turn_key
-            self._usage[key] = {"key": key, "model": self._label(model or self.model), **counts}
-            if self._turn_dollars:
-                self._usage[key]["cost_usd"] = 0 if index else round(self._turn_dollars, 8)
+            self._usage[key] = {"key": key, "model": self._label(model or self.model), **spent}
 
     def _new_entry(self, kind: EntryKind, update: JsonObject | None = None) -> Entry:
         parent = text_at(object_at(update or {}, "_meta", "claudeCode"), "parentToolUseId")

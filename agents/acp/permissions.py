@@ -20,11 +20,14 @@ class Asking:
     tool: str = ""
     entry_key: str = ""  # of the call
 
+    def option(self, *kinds: str) -> Option | None:
+        """The first that there is of these kinds, in their order."""
+        return next((each for kind in kinds for each in self.options if each.kind == kind), None)
+
 
 Permit = Callable[[Asking], Awaitable[Option | None]]
 
 
 async def grant_once(asking: Asking) -> Option | None:
     """The sandbox is the boundary, so whatever is asked for inside it is allowed."""
-    kinds = ("allow_once", "allow_always")
-    return next((each for kind in kinds for each in asking.options if each.kind == kind), None)
+    return asking.option("allow_once", "allow_always")

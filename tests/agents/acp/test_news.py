@@ -16,7 +16,7 @@ from tests.agents.acp.conftest import SECRET, mask
 
 def recorded(*updates, response=None, agent="", earlier_dollars=0):
     recorder = Recorder(prefix="run", mask=mask)
-    recorder.resume(dollars=earlier_dollars)
+    recorder.meter.resume(dollars=earlier_dollars)
     recorder.cwd, recorder.agent, recorder.model = "/repo", agent, "usual"
     recorder.begin_turn()
     for update in updates:

@@ -43,7 +43,7 @@ def test_no_answer_in_time_is_no_permission(talk, limits):
 
     talk.rig.work()
 
-    assert talk.texts("message") == ["cancelled"]
+    assert talk.texts("message") == ["reject_once"]
     assert talk.texts("event")[0].startswith("Nobody answered in time")
 
 
