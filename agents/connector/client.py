@@ -1,4 +1,4 @@
-"""Calls Watchkeep's API. Built on the standard library, because a hook must start fast."""
+"""Calls Watchkeep's API. Built on the standard library, so that commands start fast."""
 
 import json
 import re
@@ -13,7 +13,7 @@ from urllib.parse import quote, urlsplit
 from agents.connector.answers import Answer, Response, read_answer, seconds_to_wait
 from agents.connector.errors import BadSettings, ServerError, Unreachable
 
-__all__ = ["Client", "Response", "ServerError"]
+__all__ = ["Client", "ServerError"]
 
 _PASSING_STATUSES = {429, 502, 503, 504}
 _LONGEST_WAIT = 90

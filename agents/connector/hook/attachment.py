@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
     Json = dict[str, Any]
 
+OPEN_PHASES = ("live", "halting")
+
 
 class Attachment:
     """Use it in a `with`. A session's hooks may run together, so they take turns at its state."""

@@ -66,7 +66,7 @@ class ClaudeCode(Harness):
         "Notification": Moment.PERMISSION,
         "PostToolUse": Moment.AFTER_TOOL,
         "PostToolUseFailure": Moment.AFTER_TOOL,
-        "PostToolBatch": Moment.AFTER_TOOL,
+        "PostToolBatch": Moment.AFTER_TOOL,  # for those who add it: `connect` does not
         "Interrupt": Moment.TURN_END,
         "StopFailure": Moment.TURN_END,
         "Stop": Moment.TURN_END,

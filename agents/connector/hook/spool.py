@@ -79,8 +79,23 @@ class Spool:
         self.write(name, {"run": run, "report": report | {"key": key}})
         return self.path(name)
 
-    def waiting(self, lane: str) -> list[str]:
-        return [file for file in _listing(self.path(lane)) if file.endswith(".json")]
+    def waiting(self, *lanes: str) -> list[str]:
+        files = (file for lane in lanes for file in _listing(self.path(lane)))
+        return [file for file in files if file.endswith(".json")]
+
+
+def all_waiting(*lanes: str) -> list[str]:
+    return [file for spool in Spool.every() for file in spool.waiting(*lanes)]
+
+
+def bytes_in(files: list[str]) -> int:
+    total = 0
+    for file in files:
+        try:
+            total += os.path.getsize(file)
+        except FileNotFoundError:
+            pass  # just sent
+    return total
 
 
 def _listing(folder: str) -> list[str]:

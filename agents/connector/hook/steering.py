@@ -1,7 +1,7 @@
 """What each moment of a session reports, and what the agent is told in return."""
 
 from agents.connector.hook import injection, reporting
-from agents.connector.hook.attachment import Attachment
+from agents.connector.hook.attachment import OPEN_PHASES, Attachment
 from agents.connector.hook.events import Event, Moment
 from agents.connector.hook.harnesses import Reply
 
@@ -10,8 +10,6 @@ if TYPE_CHECKING:
     from typing import Any
 
     Json = dict[str, Any]
-
-OPEN_PHASES = ("live", "halting")
 
 
 class Steering:

@@ -14,7 +14,7 @@ from agents.connector import diagnostics, home
 from agents.connector.batches import chunk_bodies
 from agents.connector.checkout import find_checkout
 from agents.connector.enrolment import Enrolment, enrolment_for
-from agents.connector.hook import status
+from agents.connector.hook import backlog, bounds, status
 from agents.connector.hook.commits import commits_since
 from agents.connector.hook.link import Away, Link
 from agents.connector.hook.reporting import masked
@@ -41,8 +41,8 @@ def bring_up_to_date(spool: Spool, *, enrolment: Enrolment) -> None:
 
     with home.Lock(home.path("tidy.lock"), wait=False) as is_mine:
         if is_mine:
-            status.send_all(link)
-            status.tidy()
+            backlog.send_all(link)
+            bounds.tidy()
             if not link.problem:
                 _check_in(enrolment)
 
@@ -60,7 +60,7 @@ def _queue_transcripts(spool: Spool, link: Link, *, state: Json, progress: Json)
         for origin, records, bookmark in read_new(path, bookmark=bookmarks.get(path)):
             if _is_foreign(origin, project=state["project"]):
                 break
-            if link.problem and status.is_full():
+            if link.problem and bounds.is_full():
                 return
             for body in chunk_bodies(origin, records, bookmark):
                 if context := body.pop("context", None):
@@ -101,18 +101,14 @@ def _queue_facts(spool: Spool, *, state: Json, progress: Json) -> None:
         if "mode" in run.get("facts", {}):  # what the harness says wins over its settings
             facts.pop("mode", None)
     if (checkout := find_checkout(state["cwd"])) and checkout.branch != progress["branch"]:
-        progress["branch"] = facts["branch"] = checkout.branch
+        progress["branch"] = checkout.branch
+        facts["branch"] = masked(checkout.branch, limit=LABEL_CHARS)
     entries: list[dict[str, str]] = []
     if progress["reflog"]:
         entries, progress["reflog"][1] = commits_since(*progress["reflog"])
     if facts or entries:
-        report = {"diagnostics": {name: _masked(value) for name, value in facts.items()}}
-        spool.add(TRANSCRIPT, run=run["id"], report=report | {"entries": entries})
+        spool.add(TRANSCRIPT, run=run["id"], report={"diagnostics": facts, "entries": entries})
     spool.write("progress.json", progress)
-
-
-def _masked(value: str | list[str]) -> object:
-    return masked(value, limit=LABEL_CHARS) if isinstance(value, str) else [*map(_masked, value)]
 
 
 def _check_in(enrolment: Enrolment) -> None:

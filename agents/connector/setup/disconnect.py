@@ -9,7 +9,8 @@ from typing import Any
 from agents.connector import home
 from agents.connector.enrolment import repository_of
 from agents.connector.errors import ServerError
-from agents.connector.hook.status import catch_up, discard, end_runs, local_status
+from agents.connector.hook.backlog import catch_up, discard, end_runs
+from agents.connector.hook.status import local_status
 from agents.connector.setup.repositories import describe, unenrol
 from agents.connector.setup.settings.changes import show_changes
 from agents.connector.setup.settings.removing import plan_removals, remove_entries

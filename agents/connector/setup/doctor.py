@@ -8,7 +8,8 @@ from typing import Any
 
 from agents.connector.enrolment import Enrolment, token_for
 from agents.connector.errors import Refused, ServerError
-from agents.connector.hook.status import catch_up, local_status
+from agents.connector.hook.backlog import catch_up
+from agents.connector.hook.status import local_status
 from agents.connector.machine import check_in
 from agents.connector.setup.checks import Finding, check_harness
 from agents.connector.setup.harnesses import as_installed, known_harnesses

@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from agents.connector import home
-from agents.connector.hook import reporting, status
+from agents.connector.hook import bounds, reporting, status
 from agents.connector.hook.spool import CONTROL, Spool
 from agents.connector.hook.wire import post
 from tests.cast import MADE_UP_KEY
@@ -137,7 +137,7 @@ def test_a_run_that_finishes_while_the_server_is_down_ends_properly(laptop, serv
 
 def test_a_full_queue_gives_up_its_oldest_steps_and_says_so(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
-    monkeypatch.setattr(status, "MOST_CONTROL_REPORTS", 2)
+    monkeypatch.setattr(bounds, "MOST_CONTROL_REPORTS", 2)
     spool = Spool(home.path("sessions", "claude-1"))
     for report in (
         {"steps": ["1"]},
@@ -148,7 +148,7 @@ def test_a_full_queue_gives_up_its_oldest_steps_and_says_so(tmp_path, monkeypatc
     ):
         spool.add(CONTROL, run="r", report=report)
 
-    status.tidy()
+    bounds.tidy()
     kept = [home.read_json(file)["report"].get("steps") for file in spool.waiting(CONTROL)]
     assert (kept, status.local_status().dropped) == ([None, ["3"], ["4"]], 2)
 
