@@ -120,6 +120,15 @@ def test_removing_a_member_ends_their_grants_and_tokens(cast):
         with_a_new_token.get(f"{project}/runs", expect=404)
 
 
+def test_removing_a_collaborators_last_grant_ends_their_tokens_but_not_a_members(cast):
+    for person in (cast.outsider, cast.reader):
+        grant = cast.web.grants.get(user=person.user)
+        cast.admin.pages.post(f"/p/acme/web/access/{grant.pk}/remove/")
+
+    cast.outsider.get(f"{WEB}/runs", expect=401)
+    cast.reader.get(f"{WEB}/runs", expect=404)
+
+
 @pytest.mark.parametrize("change", ["remove", "role"])
 def test_a_workspace_keeps_its_last_admin(cast, change):
     membership = cast.acme.memberships.get(user=cast.admin.user)

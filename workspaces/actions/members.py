@@ -82,6 +82,14 @@ def set_grant(*, actor: Actor, project: Project, user: User, role: ProjectRole) 
     broadcast.access_changed(workspace_id=project.workspace_id)
 
 
+@transaction.atomic
+def remove_grant(*, actor: Actor, project: Project, user: User) -> None:
+    """With an outside collaborator's last grant, their tokens end as a removed member's do."""
+    set_grant(actor=actor, project=project, user=user, role=ProjectRole.NONE)
+    if not Workspace.objects.joined_by(Actor(user)).contains(project.workspace):
+        end_tokens(user=user, workspace=project.workspace)
+
+
 def _keep_an_admin(workspace: Workspace, *, leaving: User) -> None:
     admins = workspace.memberships.filter(role=WorkspaceRole.ADMIN).values_list("user", flat=True)
     if list(admins) == [leaving.pk]:

@@ -5,8 +5,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from workspaces import access
+from workspaces.actions import members
 from workspaces.actions.invitations import invite_collaborator
-from workspaces.actions.members import set_grant
 from workspaces.forms.people import (
     GRANT_CHOICES,
     CollaboratorInvitationForm,
@@ -57,7 +57,8 @@ def change_grant(request: Request, workspace: str, project: str, grant: int) -> 
 def remove_grant(request: Request, workspace: str, project: str, grant: int) -> HttpResponse:
     found = _administered(request, workspace, project)
     user = access.one(found.grants.all(), pk=grant).user
-    return _set(request, found, user=user, role=ProjectRole.NONE)
+    members.remove_grant(actor=request.actor, project=found, user=user)
+    return _done(request, found, user=user, granted="has no grant")
 
 
 def _administered(request: Request, workspace: str, project: str) -> Project:
@@ -67,8 +68,11 @@ def _administered(request: Request, workspace: str, project: str) -> Project:
 
 
 def _set(request: Request, project: Project, *, user: User, role: ProjectRole) -> HttpResponse:
-    set_grant(actor=request.actor, project=project, user=user, role=role)
-    granted = f"is granted {role.label.lower()}" if role else "has no grant"
+    members.set_grant(actor=request.actor, project=project, user=user, role=role)
+    return _done(request, project, user=user, granted=f"is granted {role.label.lower()}")
+
+
+def _done(request: Request, project: Project, *, user: User, granted: str) -> HttpResponse:
     messages.success(request, f"{user} {granted} on {project.name}.")
     if user == request.user:  # they may have just given up this page
         return redirect("home")
