@@ -13,9 +13,12 @@ from config.schema import applied_migrations, pending_migrations, require_known
 
 def back_up(file: Path) -> None:
     try:
+        if not file.parent.is_dir():
+            raise CommandError(f"The folder {file.parent} does not exist. Create it first.")
         if not applied_migrations(connection):
             raise CommandError(
-                "There is nothing to back up. Set WATCHKEEP_DATA_DIR and DATABASE_URL as for serve."
+                f"There is nothing to back up in {connection.settings_dict['NAME']}. Set "
+                "WATCHKEEP_DATA_DIR and DATABASE_URL as for serve."
             )
         with files.staged(beside=file.parent) as draft:
             if connection.vendor == "sqlite":

@@ -29,6 +29,7 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": _level},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},  # its warnings are each 4xx, by path
+        "django.security.DisallowedHost": {"level": "CRITICAL"},  # it names the wrong setting
         "watchkeep.access": {"level": "INFO"},
     },
 }

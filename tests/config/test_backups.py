@@ -135,6 +135,7 @@ def test_a_file_that_cannot_be_restored_is_refused_with_the_cause(source, tmp_pa
 def test_a_backup_replaces_no_file_unasked_and_needs_something_to_back_up(source, tmp_path):
     assert "--replace" in refusal(source, "backup", source.backup)
     assert "nothing to back up" in refusal(Installation(tmp_path), "backup", tmp_path / "b")
+    assert "new does not exist" in refusal(source, "backup", tmp_path / "new" / "b")
 
 
 @pytest.fixture

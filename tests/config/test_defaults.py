@@ -53,10 +53,13 @@ def test_a_form_leads_back_to_this_site_only(cast, target):
     assert cast.member.pages.post(f"{run.path}/stop/", {"next": target}).url == f"{run.path}/"
 
 
-def test_an_unknown_host_is_told_which_setting_to_change(db):
+def test_an_unknown_host_is_told_which_setting_to_change(db, caplog):
     response = Client().get("/accounts/login/", headers={"Host": "watchkeep.example.com"})
 
     assert (response.status_code, "WATCHKEEP_URL" in response.text) == (400, True)
+    assert caplog.messages == [
+        "Refused a request for 'watchkeep.example.com', which is not the host of WATCHKEEP_URL."
+    ]
 
 
 def test_a_database_that_fails_while_the_sign_in_is_read_is_no_fault_of_the_server(cast):

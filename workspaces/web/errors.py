@@ -1,5 +1,6 @@
 """Shows a refusal as a page, or as JSON below /api/."""
 
+import logging
 import sys
 
 from django.contrib.auth.views import redirect_to_login
@@ -14,6 +15,8 @@ from workspaces.errors import Forbidden, Invalid, NotFound, Refusal, Unavailable
 
 HEADINGS = {403: "Not allowed", 404: "Not found", 500: "Something broke", 503: "Try again"}
 DATABASE_FAILURES = (OperationalError, InternalError)
+
+logger = logging.getLogger(__name__)
 
 
 class Broken(Refusal):
@@ -47,6 +50,10 @@ def _signing_in_may_help(request: HttpRequest, refusal: Refusal) -> bool:
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if isinstance(exception, DisallowedHost):
+        host = request.headers.get("Host", "")
+        logger.warning(
+            "Refused a request for %.100r, which is not the host of WATCHKEEP_URL.", host
+        )
         message = (
             "Watchkeep does not answer at this address. Its operator sets it in WATCHKEEP_URL."
         )

@@ -1,4 +1,5 @@
 from argparse import ArgumentParser
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -19,10 +20,12 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         label = restore(file)
-        self.stdout.write(f"Restored the backup of {label.made_at}.")
+        made_at = datetime.fromisoformat(label.made_at)
+        self.stdout.write(f"Restored the backup of {made_at:%Y-%m-%d %H:%M} UTC.")
         if label.key_check != key_check():
             self.stdout.write(
-                "It was made with another secret key. Before you serve, copy that to "
-                f"{place_of_secret_key(settings.DATA_DIR)}. Without it, passwords and tokens still "
-                "work, but people sign in again, and stored secrets and second factors are lost."
+                "It was made with another secret key. Before you serve, put the old "
+                f"installation's key in {place_of_secret_key(settings.DATA_DIR)}. Without it, "
+                "passwords and tokens still work, but people sign in again, and stored secrets and "
+                "second factors are lost."
             )
