@@ -51,6 +51,16 @@ for (const tab of document.querySelectorAll(".tabs [aria-current]")) {
   tab.parentElement.scrollLeft = tab.getBoundingClientRect().right + 48 - innerWidth;
 }
 
+// On a narrow screen, a table's rows stack, and each cell carries its column's name.
+for (const table of document.querySelectorAll("[data-stacks]")) {
+  const names = [...table.tHead.rows[0].cells].map((cell) => cell.textContent.trim());
+  for (const cell of table.querySelectorAll("tbody td")) cell.dataset.column = names[cell.cellIndex];
+  table.classList.add("stacks");
+}
+
+// A form that was refused may be below a long list.
+document.querySelector('.card.form [role="alert"]')?.scrollIntoView({ block: "center" });
+
 // A short name follows the name, until someone types in it.
 for (const slug of document.querySelectorAll("[data-slug-of]")) {
   let follows = !slug.value;

@@ -5,6 +5,7 @@ import "./dragging.js";
 import { addressOf, close, fill, folderAt, isMovable, isOpen, levelOf, open, remember, top, tree } from "./rows.js";
 
 const menu = document.getElementById("row-menu");
+const opener = document.getElementById("tree-opener");
 const WAS_IN_TREE = "notes-tree-had-focus";
 let menuRow;
 
@@ -114,11 +115,21 @@ menu.addEventListener("keydown", (event) => {
 });
 
 const current = tree.querySelector("[aria-current]");
+
+function scrollToCurrent() {
+  if (current) tree.scrollTop = current.offsetTop - tree.offsetTop - tree.clientHeight / 2;
+}
+
+opener.addEventListener("click", () => {
+  opener.ariaExpanded = opener.ariaExpanded !== "true";
+  scrollToCurrent();
+});
+
 for (const row of tree.children) row.tabIndex = row === (current ?? tree.firstElementChild) ? 0 : -1;
 for (let row = current; row; row = above(row)) if (isOpen(row)) remember(row.dataset.path, true);
 tree.classList.add("scripted");
-document.getElementById("tree-keys").hidden = false;
-if (current) tree.scrollTop = current.offsetTop - tree.offsetTop - tree.clientHeight / 2;
+document.getElementById("tree-keys").hidden = opener.hidden = false;
+scrollToCurrent();
 if (sessionStorage.getItem(WAS_IN_TREE) && !document.querySelector("[autofocus]")) {
   tree.querySelector("[tabindex='0']").focus();
 }
