@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from axe_playwright_python.base import AXE_SCRIPT
@@ -6,10 +7,22 @@ from playwright.sync_api import expect
 
 from tests.calls import API, WEB
 from tests.connector_calls import attach
+from tests.everywhere.routes import PAGES
 
 LONG = "unbroken" * 40
 NAME = LONG[:200]
-VIOLATIONS = "axe.run({resultTypes: ['violations']}).then(results => results.violations)"
+VIOLATIONS = """runOnly => axe.run({resultTypes: ['violations'], ...runOnly && {runOnly}})
+    .then(results => results.violations)"""
+# Another scheme and width change colours, what scrolls and which labels show, but not the markup.
+RULES_OF_A_SCREEN = [
+    *("color-contrast", "link-in-text-block", "scrollable-region-focusable"),
+    *("button-name", "link-name", "summary-name"),
+]
+TOO_WIDE = """[document.documentElement, ...document.querySelectorAll('.scrolls:has(.stacks)')]
+    .some(box => box.scrollWidth > box.clientWidth)"""
+NOT_HTML = r"/healthz|/export\.|/notes/tree/|/graph/data/|^/$|^/w/{workspace}/$"
+# These need a worker, a provider or notes, so they are left to the files that have those.
+ELSEWHERE = r"/chat/|workflow|/executions/|/notes/|/join/|/login/|/two-factor/|/sso/|/password/set/"
 BUDGET_AND_KEY = f"""
 from django.utils import timezone
 from workspaces.encryption import Secret
@@ -21,6 +34,12 @@ acme.provider_keys.create(
     provider="deepseek", name="{NAME[:100]}", secret=Secret.of("made-up"), problem="{LONG}",
     balances=[dict(currency="USD", left=5, limit=20)], read_at=now, tried_at=now,
 )
+"""
+LONG_NAMES = f"""
+from workspaces.models import Project, Workspace
+
+for model in (Project, Workspace):
+    model.objects.update(name="{NAME[:100]}")
 """
 # Runs that have ended and a connection that has nothing due, so the server's worker stays idle.
 WORKERS_PART = f"""
@@ -84,6 +103,7 @@ def decision_pages(server, run):
     run.api.post(f"{WEB}/decisions", words)
     return [
         *("/w/acme/decisions/", "/p/acme/web/decisions/"),
+        "/p/acme/web/decisions/new/",
         *(f"/decisions/{old}/", f"/decisions/{new}/", f"/decisions/{new}/edit/"),
     ]
 
@@ -124,10 +144,14 @@ def review_pages(server, run):
     server.dev.post(f"{WEB}/pulls/7/reviews", {"verdict": "request_changes", "text": LONG})
     wrong = server.dev.remember(f"Wrong {LONG}", agent="backend", expires_at="2999-01-01T00:00Z")
     run.api.get(f"{WEB}/memory?q=wrong")
+    note = f"/workspaces/acme/notes/Agents/backend/{NAME[:100]}"
+    change = run.api.call("PUT", note, {"text": LONG}, expect=202)
     assert server.dev.post(f"/memories/{wrong['id']}/withdraw", {"reason": LONG})["corrected"]
     return [
         *(f"/memories/{wrong['id']}/", f"/memories/{wrong['id']}/edit/", "/w/acme/context/review/"),
         *(f"/p/acme/web/memory/{name}" for name in ("unused/", "set-aside/", "preview/?task=pnpm")),
+        *("/w/acme/memory/unused/", "/w/acme/memory/set-aside/"),
+        f"/w/acme/note-changes/{change['id']}/edit/",
     ]
 
 
@@ -175,12 +199,14 @@ def managed_pages(server):
     return [
         *(f"/p/acme/web/{name}/" for name in (*in_web, "secrets", "secrets/2", "settings/runs")),
         *("/w/acme/ready/", "/w/acme/agents/1/", "/w/acme/secrets/", "/p/acme/api/github/"),
+        *("/p/acme/web/tasks/WEB-1/edit/", "/w/acme/secrets/1/"),
         *(f"{plan.path}/", f"{checks.path}/"),
     ]
 
 
 @pytest.fixture(scope="module")
 def addresses(server):
+    server.shell(LONG_NAMES)
     memory = server.dev.remember(f"Use `pnpm` {LONG}", pinned=True)
     run = server.laptop.start(
         prompt=f"Fix {LONG}", agent="backend", pull_request=7, model="homemade"
@@ -213,6 +239,9 @@ def addresses(server):
         *managed_pages(server),
         *("/w/acme/settings/memory/", "/w/acme/settings/data/", "/w/acme/agents/1/delete/"),
         *("/p/acme/web/data/", "/p/acme/web/delete/", "/new-workspace/"),
+        *("/w/acme/settings/", "/w/acme/new-project/", "/w/acme/first-steps/"),
+        *(f"/accounts/{name}/" for name in ("security", "confirm", "password/change", "logout")),
+        *("/accounts/signup/", "/accounts/inactive/", "/w/acme/search/all/?q=needle"),
         *("/w/acme/machines/", f"/connect/{code['user_code']}/"),
         *(f"{attached.path}/", f"{attached.session_path}/"),
         *(
@@ -228,25 +257,43 @@ def addresses(server):
     ]
 
 
-def problems_on(page):
+def problems_on(page, rules=None):
     page.evaluate("document.querySelectorAll('.fold').forEach(fold => fold.open = true)")
-    if page.evaluate("document.documentElement.scrollWidth") > page.viewport_size["width"]:
+    if page.evaluate(TOO_WIDE):
         yield page.url, "too wide"
     if not page.evaluate("'axe' in window"):
         page.evaluate(AXE_SCRIPT)
-    for found in page.evaluate(VIOLATIONS):
+    for found in page.evaluate(VIOLATIONS, rules):
         yield page.url, found["id"], found["nodes"][0]["html"]
 
 
 def problems_on_each_screen(page):
-    for scheme, width in (("light", 1280), ("dark", 390)):
+    for scheme, width, rules in (("light", 1280, None), ("dark", 390, RULES_OF_A_SCREEN)):
         page.emulate_media(color_scheme=scheme)
         page.set_viewport_size({"width": width, "height": 800})
-        yield from ((scheme, *problem) for problem in problems_on(page))
+        yield from ((scheme, *problem) for problem in problems_on(page, rules))
+
+
+def test_no_page_is_left_out(addresses):
+    paths = {route.path for route in PAGES if route.method == "GET"}
+    visited = [address.partition("?")[0] for address in addresses]
+
+    def is_visited(path):
+        pattern = re.sub(r"{\w+}", "[^/]+", path.replace("{project}", "acme/[^/]+"))
+        return any(re.fullmatch(pattern, each) for each in visited)
+
+    left_out = [path for path in paths if not is_visited(path)]
+    assert [path for path in left_out if not re.search(f"{NOT_HTML}|{ELSEWHERE}", path)] == []
 
 
 def test_pages_pass_axe_and_fit_the_screen(page, addresses):
     problems = []
+
+    def note(line):
+        if line.type in ("error", "warning") and "/no-such-page" not in line.location["url"]:
+            problems.append((page.url, line.text))
+
+    page.on("console", note)
     for address in addresses:
         assert page.goto(address).ok == (address != "/no-such-page"), address
         problems += problems_on_each_screen(page)
@@ -258,6 +305,15 @@ def test_pages_pass_axe_and_fit_the_screen(page, addresses):
     problems += problems_on_each_screen(page)
 
     assert problems == []
+
+
+def test_a_refused_form_comes_into_view_below_a_long_list(page):
+    page.set_viewport_size({"width": 390, "height": 400})
+    page.goto("/w/acme/agents/")
+    page.get_by_label("Name", exact=True).fill("backend")
+    page.get_by_role("button", name="Add agent").click()
+
+    expect(page.get_by_role("main").get_by_role("alert")).to_be_in_viewport()
 
 
 def test_the_api_reference_draws_the_schema(page):

@@ -190,6 +190,10 @@ def test_the_pages_pass_axe_and_fit_the_screen(page, server, scheme, width):
     for address in ("", "?q=needle", f"folder/Standards/{name}", f"history/{path}", f"read/{path}"):
         assert page.goto(f"{NOTES}/{address}").ok
         problems += problems_on(page)
+    if width == 390:
+        expect(page.get_by_role("tree")).to_be_hidden()
+        page.get_by_role("button", name="Folders").click()
+    expect(page.locator(".tree [aria-current]")).to_be_in_viewport()
     page.get_by_text("More", exact=True).click()
     page.get_by_role("link", name="Rename or move").click()
     expect(page.get_by_role("dialog")).to_be_visible()

@@ -15,7 +15,7 @@ pull = PullRequest.objects.get(number=7)
 pull.title, pull.branch, pull.base, pull.head = "{NAME}", "{NAME}", "main", "a" * 40
 pull.save()
 Pipeline.objects.create(pull_request=pull)
-text = "diff --git a/{NAME} b/{NAME}\\n@@ -1 +1 @@\\n-old\\n+{LONG}\\n"
+text = "diff --git a/{NAME} b/{NAME}\\n@@ -7,2 +9,2 @@\\n-old\\n+{LONG}\\n same\\n"
 files = [dict(path="{NAME}", added=1, removed=1)]
 Diff.objects.create(pull_request=pull, head=pull.head, text=text, files=files)
 
@@ -57,6 +57,8 @@ def test_the_pages_pass_axe_and_fit_a_phone(page, runs):
 def test_a_live_page_keeps_its_diff_and_a_half_typed_review(page, server, runs):
     page.goto(PULL)
     page.get_by_label("Your review").fill("Half a thought")
+    numbers = [line.get_attribute("data-numbers") for line in page.locator("[data-numbers]").all()]
+    assert numbers == ["    7      ", "          9", "    8    10"]
     page.locator("#diff summary").click()
 
     runs["review"].report(steps=["Reading cart.py"])
