@@ -16,7 +16,7 @@ from agents.connector.setup.repositories import Repository, enrol, repository_he
 from agents.connector.setup.settings.adding import add_entries, plan_additions
 from agents.connector.setup.settings.changes import Change, show_changes
 from agents.connector.setup.settings.entries import this_program
-from agents.connector.setup.sign_in import sign_in
+from agents.connector.setup.sign_in import require_server, sign_in
 from agents.connector.terminal.failures import Failure, run_command
 from agents.connector.terminal.output import say, warn
 from agents.connector.terminal.project import checked_config, client_for, project_parser
@@ -30,6 +30,7 @@ def _connect(options: Namespace) -> None:
     config, repository, program = checked_config(), repository_here(), this_program()
     url, project = _destination(options, config=config)
     request = _request(repository, project=project)
+    require_server(url)
     harnesses = _chosen_harnesses(options.harness)
     changes = [
         change for each in harnesses for change in plan_additions(harness=each, program=program)
@@ -47,7 +48,8 @@ def _connect(options: Namespace) -> None:
         add_entries(harness=harness, program=program)
 
     say(f"Connected {repository} to {grant.project} as {grant.user}.")
-    say(f"Teammates {'may' if allow_messages else 'may not'} message this machine's runs.")
+    verb, flag = ("may", "--no-messages") if allow_messages else ("may not", "--allow-messages")
+    say(f"Teammates {verb} message this machine's runs. To change that: watchkeep connect {flag}")
     _say_what_is_next(harnesses)
     if os.environ.get("WATCHKEEP_TOKEN", "").strip() not in ("", grant.token):
         warn("Unset WATCHKEEP_TOKEN, or your agents will use it instead of their own token.")

@@ -23,6 +23,19 @@ class Grant(NamedTuple):
     is_new: bool  # the token was made for this machine, so disconnect may revoke it
 
 
+def require_server(url: str) -> None:
+    """Watchkeep is known by how it refuses a call without a token, which changes nothing."""
+    problem = f"{url} does not answer as Watchkeep does."
+    try:
+        with Client(url=url, token=None, timeout=20, attempts=1) as client:
+            client.post("connections")
+    except ServerError as error:
+        if isinstance(error, Refused) and error.status == HTTPStatus.UNAUTHORIZED:
+            return
+        problem = str(error)
+    raise Failure(f"{problem} If your server has another address, give that with --url.")
+
+
 def sign_in(*, url: str, request: Mapping[str, str], given: str, saved: str) -> Grant:
     """`given` is a token that the person supplied now, and `saved` one from an earlier connect."""
     if given or saved:

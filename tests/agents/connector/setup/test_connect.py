@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import socket
 import time
 from types import SimpleNamespace
 
@@ -187,6 +188,25 @@ def test_the_answer_about_messages_stands_until_a_flag_changes_it(connect, saved
         connect(*flags)
         answers.append(saved()["allow_messages"])
     assert answers == [False, True, True, False]
+
+
+def test_it_says_how_to_change_the_answer_about_messages(connect):
+    assert "watchkeep connect --allow-messages\n" in connect().out
+    assert "watchkeep connect --no-messages\n" in connect("--allow-messages").out
+
+
+def test_a_server_that_is_not_there_is_found_out_before_the_preview(laptop):
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        os.environ["WATCHKEEP_URL"] = f"http://127.0.0.1:{unheard.getsockname()[1]}"
+        done = laptop.watchkeep("connect")
+    assert (done.status, done.out) == (1, "")
+    assert ("refused the connection" in done.err, "--url" in done.err) == (True, True)
+
+
+def test_an_address_with_a_wrong_path_is_found_out_before_the_preview(laptop, real_server):
+    done = laptop.watchkeep("connect", "--url", f"{real_server.url}/w/acme/fleet/")
+    assert (done.status, done.out, "--url" in done.err) == (1, "", True)
 
 
 def test_a_broken_settings_file_stops_everything(laptop, connect):

@@ -18,6 +18,7 @@ def connected(laptop, stand_in, monkeypatch):
     laptop.repository("web")
     laptop.install("claude", "echo '2.1.358 (Claude Code)'")
     stand_in.script = [
+        None,
         (200, {"user": "ada", "project": "acme/web", "token": TOKEN}, {}),
         *CHECK_INS,
     ]
@@ -29,6 +30,7 @@ def connected(laptop, stand_in, monkeypatch):
 def connect_again(laptop, stand_in):
     def run(*flags):
         stand_in.script = [
+            None,
             (200, {"user": "ada", "project": "acme/web", "token": None}, {}),
             *CHECK_INS,
         ]
