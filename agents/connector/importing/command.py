@@ -23,13 +23,11 @@ from agents.connector.importing.routing import (
     to_project,
 )
 from agents.connector.importing.sending import Send, Sender
+from agents.connector.importing.strays import explain_stray, list_strays
 from agents.connector.importing.tally import Tally
 
 INTERRUPTED = 130
 
-_HOW_TO_CHOOSE = (
-    "Run `watchkeep connect` there, or give a path and --project (or WATCHKEEP_PROJECT)."
-)
 # The server would stand idle for as long as the sending thread waits for the reading one.
 _THREAD_SWITCH_SECONDS = 0.0005
 
@@ -61,16 +59,17 @@ def _plan(
 ) -> dict[Destination, list[list[TranscriptFile]]]:
     route = _route(options)
     found = find_sessions(options.paths)
-    plan = defaultdict(list)
+    plan, strays = defaultdict(list), []
+    likely_project = options.project or enrolment_for(".").project or "WORKSPACE/PROJECT"
     for files in found.sessions:
         if destination := route(files[0]):
             plan[destination].append(files)
         elif files[0].path in options.paths:
-            found.problems.append(
-                f"{files[0].path}: not of an enrolled repository. {_HOW_TO_CHOOSE}"
-            )
+            found.problems.append(explain_stray(files[0], project=likely_project))
         else:
             found.skipped["sessions of other repositories"] += 1
+            strays.append(files[0])
+    tally.advice = list_strays(strays, project=likely_project)
     tally.skipped.update(found.skipped)
     tally.failures += len(found.problems)
     for problem in found.problems:
@@ -86,7 +85,11 @@ def _route(options: Namespace) -> Route:
     if options.paths and (options.project or (options.dry_run and not is_any_enrolled)):
         return to_project(options.project)
     if not is_any_enrolled:
-        raise BadSettings(f"No repository is enrolled. {_HOW_TO_CHOOSE}")
+        raise BadSettings(
+            "No repository is enrolled. Run `watchkeep connect` in one, or name the transcripts "
+            "and their project: `watchkeep import PATH --project WORKSPACE/PROJECT` "
+            "(or WATCHKEEP_PROJECT)."
+        )
     route = by_enrolment(only_project=options.project)
     if not (options.paths and (here := enrolment_for(".").project)):
         return route

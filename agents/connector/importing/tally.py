@@ -62,6 +62,7 @@ class Tally:
     tokens: TokensByRequest = field(default_factory=dict)
     skipped: Counter[str] = field(default_factory=Counter)
     gaps: Counter[str] = field(default_factory=Counter)
+    advice: list[str] = field(default_factory=list)
 
     def add(self, session: SessionTally) -> None:
         self.sessions += 1
@@ -75,15 +76,27 @@ class Tally:
             self.gaps.update(gaps)
 
     def summary(self, *, dry_run: bool) -> list[str]:
+        if self.sessions:
+            lines = self._totals(dry_run=dry_run)
+        elif self.skipped:
+            nothing = "Would import nothing." if dry_run else "Imported nothing."
+            lines = [nothing, f"Skipped: {_listed(self.skipped)}."]
+        else:
+            return []
+        if self.failures:
+            lines.append(f"Failed: {_some(self.failures, 'path', 'paths')}.")
+        return lines + self.advice
+
+    def _totals(self, *, dry_run: bool) -> list[str]:
         sessions = _some(self.sessions, "session", "sessions")
         opening = f"Would import {sessions}" if dry_run else f"Imported {sessions}"
-        if self.sessions and not dry_run:
+        if not dry_run:
             opening += f" ({self.new_sessions:,} new)"
         tokens = (
             f"{sum(counts[index] for counts in self.tokens.values()):,} {kind.replace('_', ' ')}"
             for index, kind in enumerate(TOKEN_KINDS)
         )
-        lines = [
+        return [
             f"{opening} from {_some(self.files, 'file', 'files')}: "
             f"{_some(self.entries, 'entry', 'entries')}, "
             f"{_some(self.tool_calls, 'tool call', 'tool calls')}.",
@@ -91,9 +104,6 @@ class Tally:
             f"Skipped: {_listed(self.skipped)}.",
             f"Not understood or left out: {_listed(self.gaps)}.",
         ]
-        if self.failures:
-            lines.append(f"Failed: {_some(self.failures, 'path', 'paths')}.")
-        return lines if self.sessions or self.skipped else []
 
 
 def _keep_largest(tokens: TokensByRequest, *, request: int, counts: tuple[int, ...]) -> None:

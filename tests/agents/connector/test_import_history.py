@@ -88,6 +88,27 @@ def test_nothing_of_a_repository_that_was_never_enrolled_is_sent(run_import, sta
     assert "sessions of other repositories (5)" in result.out
 
 
+def test_with_nothing_to_send_it_names_the_folders_and_the_way_on(run_import):
+    for name in "ab":
+        claude(name, folder="/moved/web")
+    gemini("c", folder=Path.home() / "diary")
+    assert run_import().out.splitlines() == [
+        "Imported nothing.",
+        "Skipped: sessions of other repositories (3).",
+        "The sessions of other repositories were recorded in:",
+        "  /moved/web (2), such as ~/.claude/projects/any/b.jsonl",
+        "  ~/diary (1), such as ~/.gemini/tmp/c/chats/session-1.jsonl",
+        "To send a transcript, or all in a folder: watchkeep import PATH --project acme/web",
+    ]
+
+
+def test_only_a_few_other_folders_are_named(run_import):
+    for name in "abcdefg":
+        claude(name, folder=f"/moved/{name}")
+    said = run_import().out
+    assert (said.count("/moved/"), "  and 2 more folders\n" in said) == (5, True)
+
+
 def test_the_environment_enrols_only_the_current_repository(
     run_import, stand_in, code, monkeypatch
 ):
@@ -101,7 +122,9 @@ def test_the_environment_enrols_only_the_current_repository(
 def test_a_named_file_of_another_repository_needs_a_project(run_import, stand_in, code):
     file = claude("a", folder=code / "diary")
     refused = run_import(file)
-    assert (refused.status, "--project" in refused.err, stand_in.requests) == (1, True, [])
+    assert (refused.status, stand_in.requests) == (1, [])
+    assert f"recorded in {code / 'diary'}, " in refused.err
+    assert "Add `--project acme/web`" in refused.err
     run_import(file, "--project", "acme/api")
     assert projects(stand_in) == {"a": "api"}
 
