@@ -97,7 +97,10 @@ class Attachment:
         return answer | sending.heard_stop(self._spool, run=run)
 
     def warning(self) -> str:
-        """Said once for each spell of trouble."""
+        """Said once for each run that the server refuses, and for each spell of trouble."""
+        if self._link.refusal and not self._disk_problem:
+            was_said, self.run["refused"] = self.run.get("refused"), True
+            return "" if was_said else f"Watchkeep is not watching this run. {self._link.refusal}"
         problem = self._disk_problem or (
             self._link.problem and f"{self._link.problem} Events wait on disk."
         )

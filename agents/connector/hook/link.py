@@ -37,6 +37,7 @@ class Link:
     def __init__(self, *, url: str, token: str, until: float | None = None) -> None:
         self.url, self._token, self._until = url, token, until
         self.problem = ""
+        self.refusal = ""  # why the server will not have the hook's run at all
         self.is_busy = self.was_needed = False
 
     def post(self, path: str, body: "Json") -> "Json":
@@ -53,7 +54,7 @@ class Link:
         error = answer.get("error") if answer else None
         reason = str(error.get("message")) if isinstance(error, dict) else ""
         if status in ABOUT_THE_REQUEST and reason:
-            raise Rejected(reason)
+            raise Rejected(_fit_to_show(reason))
         if answer is None or not 200 <= status < 300 or "status" not in answer:
             pause = min(int(retry_after), LONGEST_PAUSE_SECONDS) if retry_after.isdecimal() else 0
             problem = f"{self.url} answered {status}" + (
@@ -99,7 +100,7 @@ class Link:
         return status, headers.get("retry-after", ""), answer if isinstance(answer, dict) else None
 
     def _away(self, problem: str, *, status: int = 0, **until: float) -> Away:
-        self.problem = "".join(filter(str.isprintable, problem))[:300]
+        self.problem = _fit_to_show(problem)
         self._remember({"problem": self.problem, **until})
         return Away(self.problem, status=status)
 
@@ -120,3 +121,7 @@ def read_trouble() -> "Json":
         return home.read_json(home.path("trouble.json"))
     except ValueError:
         return {}
+
+
+def _fit_to_show(text: str) -> str:
+    return "".join(filter(str.isprintable, text))[:300]

@@ -35,7 +35,10 @@ def exchange(spool: Spool, link: Link, *, run: str, queued: str | None, extra: "
             if answer is not None:
                 return answer
         return _report(spool, link, run=run, body=extra)  # Stop must not wait behind a backlog
-    except (Away, Rejected):
+    except Away:
+        return {}
+    except Rejected as rejection:
+        link.refusal = str(rejection)
         return {}
 
 

@@ -12,6 +12,7 @@ class LocalStatus(NamedTuple):
     queued: int
     queued_bytes: int
     dropped: int
+    dropped_because: str
     problem: str
 
 
@@ -20,11 +21,12 @@ def local_status() -> LocalStatus:
     for spool in Spool.every():
         if at := spool.read("state.json").get("last_event_at"):
             last_events[spool.harness] = max(at, last_events.get(spool.harness, 0))
-    files = all_waiting(*LANES)
+    files, dropped = all_waiting(*LANES), home.read_json(home.path("dropped.json"))
     return LocalStatus(
         last_events=last_events,
         queued=len(files),
         queued_bytes=bytes_in(files),
-        dropped=home.read_json(home.path("dropped.json")).get("count", 0),
+        dropped=dropped.get("count", 0),
+        dropped_because=dropped.get("reason", ""),
         problem=" ".join(trouble["problem"] for trouble in read_trouble().values()),
     )

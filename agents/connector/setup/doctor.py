@@ -120,4 +120,6 @@ def _check_queue() -> Iterator[Finding]:
         yield Finding("ok", "Nothing waits on disk.")
     if status.dropped:
         text = f"Dropped without being sent: {counted(status.dropped, noun='report')}."
+        if status.dropped_because:
+            text += f" The latest reason: {status.dropped_because}"
         yield Finding("note", text, "`watchkeep import` sends what the transcripts still hold.")

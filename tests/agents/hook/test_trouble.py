@@ -17,6 +17,7 @@ from workspaces.limits import Limits
 
 HTML = b"HTTP/1.1 200 OK\r\nContent-Length: 6\r\n\r\n<html>"
 UNAUTHORIZED = b'HTTP/1.1 401 No\r\n\r\n{"error": {"code": "unauthorized", "message": "Revoked."}}'
+DELETED = b'HTTP/1.1 410 No\r\n\r\n{"error": {"code": "deleted", "message": "Gone.\\u001b"}}'
 BUSY = b"HTTP/1.1 429 Slow\r\nRetry-After: 120\r\nContent-Length: 0\r\n\r\n"
 HANG = None
 
@@ -57,6 +58,33 @@ def test_a_failing_server_costs_one_warning_and_no_event(laptop, answer, cause):
 
     assert cause in first["systemMessage"]
     assert (later, len(laptop.queued()) >= 3) == ([{}, {}], True)
+
+
+def test_a_resumed_archive_warns_once_a_run_and_is_watched_again_once_restored(laptop, server):
+    laptop.prompt()
+    laptop.end()
+    laptop.settle()
+    session = f"/sessions/{laptop.sessions[0]['id']}"
+    server.owner.post(f"{session}/archive")
+
+    warning = laptop.start("resume")["systemMessage"]
+    assert warning.startswith("Watchkeep is not watching this run. This session is archived.")
+    assert (laptop.prompt(), laptop.end()) == ({}, {})
+    assert laptop.start("resume")["systemMessage"] == warning
+    assert "reason: This session is archived." in laptop.execute([WATCHKEEP, "doctor"]).stdout
+
+    server.owner.post(f"{session}/restore")
+    laptop.before()
+    assert laptop.steps() == ["Ran make test"]
+
+
+def test_a_session_that_was_deleted_warns_that_it_is_not_watched(laptop):
+    with stand_in(DELETED) as (url, _):
+        laptop.enrol(url=url)
+        first, later = laptop.start("resume"), laptop.prompt()
+        laptop.settle()
+
+    assert (first, later) == ({"systemMessage": "Watchkeep is not watching this run. Gone."}, {})
 
 
 def test_retry_after_is_honoured(laptop):
