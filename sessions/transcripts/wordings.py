@@ -67,7 +67,7 @@ _WORDINGS = {
 
 
 def wording_of(tool: str) -> Wording:
-    return _WORDINGS.get(tool.lower().replace("_", "")) or Wording(_readable_name(tool))
+    return _WORDINGS.get(tool.lower().replace("_", "")) or Wording(readable_name(tool))
 
 
 def subject_of(arguments: dict[str, object], *, wording: Wording) -> tuple[str, str]:
@@ -109,7 +109,7 @@ def _as_text(value: object) -> str:
     return ""
 
 
-def _readable_name(tool: str) -> str:
+def readable_name(tool: str) -> str:
     """`mcp__github__create_issue` is "Create issue (github)"; `ToolSearch` is "Tool search"."""
     server, _, name = tool.removeprefix("mcp__").rpartition("__")
     if not server and name.startswith("mcp_"):  # as Gemini CLI joins them

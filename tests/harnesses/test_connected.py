@@ -73,6 +73,7 @@ def test_a_run_is_briefed_steered_asked_and_counted(harness, server, repository)
     run = eventually(lambda: (run := latest_run(server))["usage"]["output"] >= 28 and run)
     assert [run["usage"][name] for name in ("input", "cache_read", "output")] == [400, 120, 28]
     assert (run["status"], run["prompt"]) == ("done", "Add a cart")
+    assert "Wrote cart.py" in server.dev.list(f"/runs/{run['id']}/steps", "text")
     assert server.dev.list(f"/runs/{run['id']}/messages", "state") == ["delivered"]
     [candidate] = [
         m for m in server.dev.list(f"{WEB}/memory?status=candidate") if m["text"] == learned
@@ -105,6 +106,9 @@ def test_no_tool_runs_after_stop_and_the_owner_goes_on_as_a_new_run(harness, ser
     assert {file.name for file in repository.iterdir()} == {".git", "before"}
     stopped = latest_run(server)
     assert (stopped["status"], stopped["needs_you"]) == ("stopped", True)
+    steps = server.dev.list(f"/runs/{stopped['id']}/steps", "text")
+    assert steps[1:3] == ["Ran touch before", "Refused, because of the Stop: touch after"]
+    assert "Ran touch again" not in steps
 
     harness.run(
         "Go on",

@@ -7,7 +7,7 @@ import time
 from agents.connector.checkout import find_checkout
 from agents.connector.hook.events import Event
 from sessions.own_tools import own_tool
-from sessions.transcripts.steps import changes_files, step_for
+from sessions.transcripts.steps import attempt_for, changes_files, step_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,12 +50,22 @@ def of_prompt(event: Event, run: "Json", *, folder: str) -> "Json":
     return {"prompt": prompt, "steps": [step], "waiting": False, "in_request": True}
 
 
-def before_tool(event: Event, run: "Json") -> "Json":
+def before_tool(event: Event) -> "Json":
+    return {"waiting": False, "in_request": False, "calls": _own_calls(event)}
+
+
+def of_allowed_call(event: Event, run: "Json", *, folder: str) -> "Json":
     run["announced"] = [*run.get("announced", [])[-50:], _call_name(event)]
-    return {"steps": [_step(event)], "in_request": False, "calls": _own_calls(event)}
+    return {"steps": [_step(event, folder=folder)]}
 
 
-def after_tool(event: Event, run: "Json") -> "Json":
+def of_refused_call(event: Event, *, folder: str) -> "Json":
+    places = _places(event, folder=folder)
+    attempt = attempt_for(tool=event.tool, arguments=event.arguments, places=places)
+    return {"steps": [_as_shown(f"Refused, because of the Stop: {attempt}", event)]}
+
+
+def after_tool(event: Event, run: "Json", *, folder: str) -> "Json":
     news: Json = {"waiting": False, "in_request": True}
     if event.tool:
         run["used_tools"] = True
@@ -63,7 +73,7 @@ def after_tool(event: Event, run: "Json") -> "Json":
         if _call_name(event) in run.get("announced", ()):
             run["announced"].remove(_call_name(event))
         else:
-            news["steps"] = [_step(event)]
+            news["steps"] = [_step(event, folder=folder)]
     return news
 
 
@@ -105,8 +115,17 @@ def changed_code(run: "Json", *, folder: str) -> bool:
     return bool(before) and _tree_digest(folder) not in ("", before)
 
 
-def _step(event: Event) -> str:
-    step = step_for(tool=event.tool, arguments=event.arguments)
+def _step(event: Event, *, folder: str) -> str:
+    places = _places(event, folder=folder)
+    return _as_shown(step_for(tool=event.tool, arguments=event.arguments, places=places), event)
+
+
+def _places(event: Event, *, folder: str) -> dict[str, str]:
+    checkout = find_checkout(folder)
+    return {os.path.expanduser("~"): "~", checkout.root if checkout else event.folder: "."}
+
+
+def _as_shown(step: str, event: Event) -> str:
     return masked(f"Subagent: {step}" if event.is_subagent else step, limit=STEP_CHARS)
 
 

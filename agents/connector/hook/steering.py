@@ -30,7 +30,7 @@ class Steering:
         return reply | {"systemMessage": warning} if warning else reply
 
     def send_receipts(self) -> None:
-        """Only once the harness has the reply are "delivered" and "stopped" true."""
+        """Only once the harness has the reply are "delivered", "stopped" and "Ran" true."""
         if self._receipts:
             self._report(self._receipts)
 
@@ -71,13 +71,16 @@ class Steering:
         return self._stop(answer) if answer.get("stop") else self._tell(answer)
 
     def _on_before_tool(self) -> Reply:
-        if (settled := self._without_asking()) is not None:
-            return settled
-        answer = self._report(reporting.before_tool(self._event, self._run))
-        if not answer.get("stop"):
-            return {}
-        self._receipts["steps"] = ["That call was refused, because of the Stop"]
-        return self._stop(answer)
+        """The step follows the reply, since only that decides whether the call runs."""
+        event, folder = self._event, self._attachment.folder
+        if (refusal := self._without_asking()) is None:
+            answer = self._report(reporting.before_tool(event))
+            refusal = self._stop(answer) if answer.get("stop") else {}
+        if refusal:
+            self._receipts |= reporting.of_refused_call(event, folder=folder)
+        elif self._run["phase"] != "ended":
+            self._receipts |= reporting.of_allowed_call(event, self._run, folder=folder)
+        return refusal
 
     def _on_permission(self) -> Reply:
         if self._run["phase"] == "live":
@@ -87,7 +90,7 @@ class Steering:
     def _on_after_tool(self) -> Reply:
         if (settled := self._without_asking()) is not None:
             return settled
-        news = reporting.after_tool(self._event, self._run)
+        news = reporting.after_tool(self._event, self._run, folder=self._attachment.folder)
         is_listening = not self._is_subagent and self._harness.takes_text(self._event)
         answer = self._report(news, brief=is_listening)
         if answer.get("stop"):

@@ -152,3 +152,12 @@ def test_disconnecting_ends_the_open_run(laptop):
         "done",
         "Its machine was disconnected",
     )
+
+
+def test_steps_name_files_from_the_repositorys_root_and_hide_the_home_folder(laptop):
+    source = laptop.repository / "src"
+    source.mkdir()
+    for file in source / "cart.py", laptop.home / "notes.md":
+        laptop.before(tool_name="Write", tool_input={"file_path": str(file)}, cwd=str(source))
+
+    assert laptop.steps() == ["Wrote src/cart.py", "Wrote ~/notes.md"]

@@ -2,6 +2,8 @@ import pytest
 
 from tests.agents.hook.conftest import context
 
+REFUSED = "Refused, because of the Stop: make test"
+
 
 def stop(laptop):
     laptop.prompt()
@@ -25,7 +27,7 @@ def test_stop_refuses_the_tool_and_halts_the_turn(laptop):
             reply.get("hookSpecificOutput", {}).get("permissionDecision"),
         )
     assert states(laptop) == ["stopped"]
-    assert laptop.steps()[-1] == "That call was refused, because of the Stop"
+    assert laptop.steps()[1:] == [REFUSED, REFUSED]
 
 
 @pytest.mark.parametrize("laptop", ["codex"], indirect=True)
@@ -38,7 +40,7 @@ def test_codex_is_denied_every_tool_and_is_stopping_until_its_turn_ends(laptop):
         ["hookSpecificOutput"],
         "deny",
     )
-    assert states(laptop) == ["stopping"]
+    assert (states(laptop), laptop.steps()[-1]) == (["stopping"], REFUSED)
     assert (laptop.turn_end(), states(laptop)) == ({}, ["stopped"])
 
 

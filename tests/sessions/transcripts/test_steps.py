@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from sessions.transcripts.steps import changes_files, step_for
+from sessions.transcripts.steps import attempt_for, changes_files, step_for
 from sessions.transcripts.tool_calls import describe_call
 
 PATCH = "*** Begin Patch\n*** Update File: a.py\n@@\n-one\n+two\n@@\n+three\n*** End Patch\n"
@@ -32,6 +32,23 @@ def test_a_step_and_the_page_use_the_same_words(tool, arguments, step):
     text = arguments if isinstance(arguments, str) else json.dumps(arguments)
     call = describe_call(tool=tool, text=text)
     assert step_for(tool=tool, arguments=arguments) == f"{call.verb} {call.subject}" == step
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "step", "attempt"),
+    [
+        ("Write", {"file_path": "/ada/web/cart.py"}, "Wrote cart.py", "Write cart.py"),
+        ("Edit", {"file_path": "/ada/web2/a.py"}, "Edited ~/web2/a.py", "Edit ~/web2/a.py"),
+        ("Read", {"file_path": "/etc/hosts"}, "Read /etc/hosts", "Read /etc/hosts"),
+        ("list_dir", {"dir_path": "/ada/web/"}, "Listed .", "List dir ."),
+        ("patch", PATCH.replace("a.py", "/ada/web/a.py"), "Edited a.py", "Patch a.py"),
+        ("Bash", {"command": "/ada/web/run"}, "Ran /ada/web/run", "/ada/web/run"),
+        ("Bash", {}, "Ran", "Bash"),
+    ],
+)
+def test_paths_are_short_and_an_attempt_has_no_past_tense(tool, arguments, step, attempt):
+    call = {"tool": tool, "arguments": arguments, "places": {"/ada": "~", "/ada/web": "."}}
+    assert (step_for(**call), attempt_for(**call)) == (step, attempt)
 
 
 def test_a_step_is_one_line_and_long_enough_to_be_masked_whole():
