@@ -16,7 +16,7 @@ from agents.connector.enrolment import Enrolment, enrolment_for, machine_id
 from agents.connector.hook import injection, reporting, sending
 from agents.connector.hook.events import Event, Moment
 from agents.connector.hook.link import Link
-from agents.connector.hook.spool import FORGOT_BRIEFING, Spool
+from agents.connector.hook.spool import CONTROL, FORGOT_BRIEFING, Spool
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -80,7 +80,9 @@ class Attachment:
         """The server's answer. While it is away, that holds at most a Stop heard earlier."""
         run, only_now = self.run["id"], self._ask_for_briefing() if brief else {}
         news = news | reporting.changed_facts(self._event, self.run)
-        queued = sending.queue(self._spool, run=run, news=news)
+        # A bare question has nothing to keep, but it too waits its turn behind older reports.
+        needs_place = news or self._spool.waiting(CONTROL)
+        queued = sending.queue(self._spool, run=run, news=news) if needs_place else None
         self._end_turn()  # nobody waits for this hook's network
         try:
             answer = sending.exchange(

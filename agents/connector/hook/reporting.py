@@ -50,19 +50,18 @@ def of_prompt(event: Event, run: "Json", *, folder: str) -> "Json":
     return {"prompt": prompt, "steps": [step], "waiting": False, "in_request": True}
 
 
-def before_tool(event: Event) -> "Json":
-    return {"waiting": False, "in_request": False, "calls": _own_calls(event)}
-
-
 def of_allowed_call(event: Event, run: "Json", *, folder: str) -> "Json":
     run["announced"] = [*run.get("announced", [])[-50:], _call_name(event)]
-    return {"steps": [_step(event, folder=folder)]}
+    return {"steps": [_step(event, folder=folder)], "in_request": False, "calls": _own_calls(event)}
 
 
 def of_refused_call(event: Event, *, folder: str) -> "Json":
     places = _places(event, folder=folder)
     attempt = attempt_for(tool=event.tool, arguments=event.arguments, places=places)
-    return {"steps": [_as_shown(f"Refused, because of the Stop: {attempt}", event)]}
+    return {
+        "steps": [_as_shown(f"Refused, because of the Stop: {attempt}", event)],
+        "in_request": False,
+    }
 
 
 def after_tool(event: Event, run: "Json", *, folder: str) -> "Json":

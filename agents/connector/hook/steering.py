@@ -74,7 +74,7 @@ class Steering:
         """The step follows the reply, since only that decides whether the call runs."""
         event, folder = self._event, self._attachment.folder
         if (refusal := self._without_asking()) is None:
-            answer = self._report(reporting.before_tool(event))
+            answer = self._report({})
             refusal = self._stop(answer) if answer.get("stop") else {}
         if refusal:
             self._receipts |= reporting.of_refused_call(event, folder=folder)
