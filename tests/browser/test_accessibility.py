@@ -322,3 +322,4 @@ def test_the_api_reference_draws_the_schema(page):
     # So long a list is drawn only as far as it is on the screen.
     page.get_by_placeholder("Filter by tag").fill("Runs")
     expect(page.get_by_text("Start a run", exact=True)).to_be_visible()
+    assert list(problems_on(page, ["color-contrast", "html-has-lang"])) == []
