@@ -12,7 +12,7 @@ from agents.github.serving import serve
 from agents.models import GitHubConnection, Trial
 from agents.models.trials import LONGEST_WAIT
 from agents.setup.jobs import try_agent
-from workspaces.jobs import finds_overdue
+from workspaces.overdue import finds_overdue
 
 __all__ = ["serve_github", "try_agent"]
 

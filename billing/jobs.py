@@ -12,8 +12,8 @@ from billing.models import Delivery, ProviderKey, Repricing
 from billing.providers.refreshing import refresh
 from billing.usage.repricing import reprice
 from billing.webhooks.sending import attempt
-from workspaces.jobs import finds_overdue
 from workspaces.models import Project
+from workspaces.overdue import finds_overdue
 
 REPRICING_LEASE = timedelta(minutes=10)
 

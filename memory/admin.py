@@ -16,7 +16,7 @@ from workspaces.console.cells import tag
 from workspaces.console.rows import RowForm, Values, WorkspaceRows
 from workspaces.console.site import console
 from workspaces.console.tasks import Section, Task
-from workspaces.forms import policy_field
+from workspaces.forms.memory import policy_field
 from workspaces.models import MemoryPolicy, Workspace
 from workspaces.text.counts import counted
 

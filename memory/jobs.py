@@ -10,8 +10,8 @@ from huey.contrib.djhuey import db_task
 from memory.repository.actions import read_remote
 from workspaces.actor import SYSTEM
 from workspaces.errors import Refusal
-from workspaces.jobs import finds_overdue
 from workspaces.models import Project
+from workspaces.overdue import finds_overdue
 
 LONGEST_READ = timedelta(minutes=3)  # until then, a worker may be at it
 

@@ -10,7 +10,7 @@ from huey.contrib.djhuey import db_task, on_startup
 
 from sessions.models import WaitingEntry
 from sessions.search.index import catch_up
-from workspaces.jobs import finds_overdue
+from workspaces.overdue import finds_overdue
 
 PAUSE_SECONDS = 30  # most imports are over by then, and so have the database to themselves
 TURN_SECONDS = 2

@@ -5,7 +5,7 @@ from django.utils import timezone
 from django.utils.module_loading import autodiscover_modules
 from huey.contrib.djhuey import HUEY
 
-from workspaces.jobs import queue_overdue
+from workspaces.overdue import queue_overdue
 
 
 def found_again(*, minutes):

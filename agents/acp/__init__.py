@@ -1,0 +1,1 @@
+"""The one client of the Agent Client Protocol. Imports no Django."""

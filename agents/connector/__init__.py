@@ -1,0 +1,1 @@
+"""What runs on a person's machine. Imports no Django, so that a hook starts fast."""

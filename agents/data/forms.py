@@ -8,8 +8,8 @@ from django import forms
 from django.http import QueryDict
 
 from agents.data.selection import OF_A_WORKSPACE, Clearing, Part
-from workspaces.forms import CheckboxesField, Option
 from workspaces.text.counts import counted
+from workspaces.web.fields import CheckboxesField, Option
 
 NOUNS = {
     "memories": ("memory", "memories"),

@@ -6,10 +6,11 @@ from django.conf import settings
 
 from agents.models import RunSettings
 from agents.setup import harnesses
-from workspaces.forms import CODE, Option, memory_switch
+from workspaces.forms.memory import memory_switch
 from workspaces.models import Agent, Workspace
 from workspaces.models.agents import Preset
 from workspaces.templatetags.display import with_code
+from workspaces.web.fields import CODE, Option
 
 NO_HARNESS, OWN_COMMAND = "none", "command"
 

@@ -14,8 +14,7 @@ from workspaces.actor import Actor
 from workspaces.errors import Invalid
 from workspaces.locks import lock
 from workspaces.models import Project
-from workspaces.setting_text import checked_setting
-from workspaces.validation import refuse_secrets, save_valid
+from workspaces.validation import optional_text, refuse_secrets, save_valid
 
 
 @transaction.atomic
@@ -67,7 +66,7 @@ def _checked_base(base: str) -> str:
 
 def _checked_setup(script: str) -> str:
     limit = settings.LIMITS.setup_chars
-    script = checked_setting(script, field="setup", what="setup script", limit=limit)
+    script = optional_text(script, field="setup", what="setup script", limit=limit)
     refuse_secrets(script, field="setup")
     return script
 
@@ -75,7 +74,7 @@ def _checked_setup(script: str) -> str:
 def _checked_checks(lines: list[str]) -> list[str]:
     limits = settings.LIMITS
     checks = [
-        checked_setting(line, field="checks", what="check", limit=limits.command_chars)
+        optional_text(line, field="checks", what="check", limit=limits.command_chars)
         for line in lines
         if line.strip()
     ]

@@ -1,0 +1,1 @@
+"""Credit and quota that are left with models' providers."""

@@ -2,8 +2,8 @@ from django import forms
 from django.http import QueryDict
 
 from memory.context.reading import Profile
-from workspaces.forms import CheckboxesField, Option
 from workspaces.models.projects import ProjectQuerySet
+from workspaces.web.fields import CheckboxesField, Option
 
 LABELS = {"stack": "Stack", "owners": "Owners", "environments": "Environments", "uses": "Uses"}
 

@@ -9,8 +9,9 @@ from memory.models import Origin
 from memory.models.memories import CAPTURED
 from memory.notes.review.policy import qualifying_changes
 from memory.review.policy import qualifying
-from workspaces.forms import POLICIES, CheckboxesField, Option, memory_switch, policy_field
+from workspaces.forms.memory import POLICIES, memory_switch, policy_field
 from workspaces.models import Workspace
+from workspaces.web.fields import CheckboxesField, Option
 
 SOURCE_NOTES = {
     Origin.LEARNED: "What agents report or suggest, with the lines that they add to the notebook.",

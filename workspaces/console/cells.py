@@ -3,7 +3,7 @@
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from workspaces.text.counts import counted as counted
+from workspaces.text.counts import counted
 
 
 def days(count: int | None, *, otherwise: str) -> str:

@@ -1,4 +1,4 @@
-"""Huey on Redis. A job that cannot be queued is dropped: see `workspaces.jobs` for why."""
+"""Huey on Redis. A job that cannot be queued is dropped: see `workspaces.overdue` for why."""
 
 import time
 from collections.abc import Callable

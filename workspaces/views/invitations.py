@@ -16,7 +16,7 @@ from workspaces.accounts.handshake import Errand, leave, provider_of
 from workspaces.accounts.resets import Reset
 from workspaces.accounts.visits import sign_in
 from workspaces.actions import invitations as actions
-from workspaces.forms import NewAccountForm, NewPasswordForm, UsernameForm
+from workspaces.forms.accounts import NewAccountForm, NewPasswordForm, UsernameForm
 from workspaces.models import Invitation, User
 from workspaces.web.forms import posted, refusals_on
 from workspaces.web.request import Request, back

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST, require_safe
 from workspaces import access
 from workspaces.actions import workspaces as actions
 from workspaces.errors import Forbidden
-from workspaces.forms import WorkspaceForm, WorkspaceSettingsForm
+from workspaces.forms.places import WorkspaceForm, WorkspaceSettingsForm
 from workspaces.models import User, Workspace
 from workspaces.paging import page_of
 from workspaces.roles import WorkspaceRole

@@ -13,7 +13,7 @@ from huey.contrib.djhuey import HUEY
 
 from agents.worker.pool import pool_running
 from config.schema import pending_migrations, require_known
-from workspaces.jobs import keep_queueing_overdue
+from workspaces.overdue import keep_queueing_overdue
 
 
 class Command(BaseCommand):

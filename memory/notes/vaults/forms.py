@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.conf import settings
 
-from workspaces.forms import Option
+from workspaces.web.fields import Option
 
 
 class ImportForm(forms.Form):

@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import path
 
 from agents.memories.trace import pull_requests_by_version, tellings
 from agents.memories.withdrawing import withdraw
@@ -58,3 +59,8 @@ def _facts(request: Request, memory: Memory) -> dict[str, object]:
         "tellings": tellings(memory, page.rows),
         "can_change": can_write(actor, memory.workspace, memory.project),
     }
+
+
+urlpatterns = [
+    path("memories/<uuid:memory>/", memory_page, name="memory"),
+]

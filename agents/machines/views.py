@@ -5,8 +5,10 @@ from uuid import UUID
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 
+from agents.machines import approving
 from agents.machines.actions import revoke_machine
 from agents.machines.rows import machine_rows
 from workspaces.access import get_workspace, one
@@ -31,3 +33,10 @@ def revoke(request: Request, workspace: str, machine: UUID) -> HttpResponse:
     revoke_machine(actor=request.actor, machine=revoked)
     messages.success(request, f"{revoked} can no longer reach Watchkeep.")
     return redirect("machines", found.slug)
+
+
+urlpatterns = [
+    path("connect/<str:code>/", approving.approve, name="approve-machine"),
+    path("w/<str:workspace>/machines/", machine_list, name="machines"),
+    path("w/<str:workspace>/machines/<uuid:machine>/revoke/", revoke, name="revoke-machine"),
+]

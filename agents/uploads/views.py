@@ -1,6 +1,7 @@
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
+from django.urls import path
 from django.views.decorators.http import require_POST
 
 from agents.uploads.importing import upload_transcripts
@@ -21,3 +22,8 @@ def upload(request: Request, workspace: str, project: str) -> HttpResponse:
     return (
         redirect(uploaded.sessions[0]) if count == 1 else redirect("sessions", workspace, project)
     )
+
+
+urlpatterns = [
+    path("p/<str:workspace>/<str:project>/sessions/upload/", upload, name="upload-sessions"),
+]

@@ -5,6 +5,7 @@ from dataclasses import replace
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import path
 from django.utils.text import get_text_list
 
 from agents.data import deleting
@@ -82,3 +83,11 @@ def delete_agent(request: Request, workspace: str, agent: int) -> HttpResponse:
         "under_way": doomed.runs.under_way().count(),
     }
     return render(request, "data/delete_agent.html", context)
+
+
+urlpatterns = [
+    path("w/<str:workspace>/settings/data/", workspace_data, name="workspace-data"),
+    path("w/<str:workspace>/agents/<int:agent>/delete/", delete_agent, name="delete-agent"),
+    path("p/<str:workspace>/<str:project>/data/", project_data, name="project-data"),
+    path("p/<str:workspace>/<str:project>/delete/", delete_project, name="delete-project"),
+]
