@@ -82,7 +82,8 @@ def require_messenger(actor: Actor, run: Run) -> None:
     require_control(actor, run)
     if actor.user != run.user and not _is_open_to_teammates(run):
         raise Forbidden(
-            f"This run is on {run.user}'s machine, where teammates may not message runs."
+            f"This run is on {run.user}'s machine, where teammates may not message runs. "
+            "They can allow it with `watchkeep connect --allow-messages`."
         )
     if not can_message(actor, run):
         raise Forbidden("Messaging someone else's run needs membership of the workspace.")

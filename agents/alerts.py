@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from django.db.models import Exists, OuterRef, Q
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from agents.models import Run
 from billing.budgets import wording
-from billing.models.budgets import Alert, AlertQuerySet
+from billing.models.budgets import Alert, AlertKind, AlertQuerySet
 from sessions.models import Session
 from workspaces.actor import Actor
 from workspaces.models import Workspace
@@ -24,8 +25,12 @@ def alerts_for(actor: Actor, workspace: Workspace) -> AlertQuerySet:
 
 
 def open_alerts(actor: Actor, workspace: Workspace) -> AlertQuerySet:
+    """A month's alert is answered once its cap has been changed or removed."""
+    budgets = workspace.budgets.alias(scope=Coalesce("project", 0))
+    same_cap = budgets.filter(scope=Coalesce(OuterRef("project"), 0), month_usd=OuterRef("cap_usd"))
     recent = alerts_for(actor, workspace).filter(created_at__gt=timezone.now() - OPEN_FOR)
-    return recent.exclude(dismissed_by=actor.user)
+    standing = recent.filter(~Q(kind=AlertKind.MONTH) | Exists(same_cap))
+    return standing.exclude(dismissed_by=actor.user)
 
 
 @dataclass(frozen=True)

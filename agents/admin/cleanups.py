@@ -33,8 +33,9 @@ def cleanup(request: Request, cleanup: UUID) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             done = confirm_cleanup(actor=request.actor, cleanup=found)
-            purged, archived = counted(len(done.purged), "session"), len(done.archived)
-            messages.success(request, f"Deleted {purged} forever, and archived {archived:,}.")
+            archived = f"Archived {counted(len(done.archived), 'session')}."
+            purged = f"Deleted {counted(len(done.purged), 'session')} forever."
+            messages.success(request, f"{purged} {archived}" if done.purged else archived)
             return redirect("admin:agent_sessions_retentionpolicy_changelist")
     sessions = administered(request.actor).filter(on_hold=False)
     return console.render(

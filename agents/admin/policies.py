@@ -1,10 +1,12 @@
 """Retention policies, of a workspace or of one project."""
 
+from datetime import timedelta
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import F
+from django.db.models import Exists, F, OuterRef
 from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
 
 from sessions.actions.retention import remove_retention, set_retention
 from sessions.models import RetentionPolicy
@@ -14,6 +16,7 @@ from workspaces.console.filters import ByWorkspace
 from workspaces.console.rows import Question, RowForm, Values, WorkspaceRows
 from workspaces.console.site import console
 from workspaces.console.tasks import Section, Task
+from workspaces.models import CronRun
 
 PERIODS = ["archive_after_days", "purge_after_days"]
 
@@ -58,8 +61,14 @@ class RetentionPolicies(WorkspaceRows):
         return days(policy.purge_after_days, otherwise="Never")
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        lately = CronRun.objects.filter(
+            command="purge_archives", started_at__gt=timezone.now() - timedelta(days=2)
+        )
         with_a_policy = own_workspaces(request).exclude(retention_policies=None)
-        return super().changelist_view(request, {"workspaces": with_a_policy})
+        workspaces = with_a_policy.annotate(
+            has_cron=Exists(lately.filter(workspace=OuterRef("pk")))
+        )
+        return super().changelist_view(request, {"workspaces": workspaces})
 
     def store(
         self, request: HttpRequest, row: RetentionPolicy | None, values: Values

@@ -1,18 +1,14 @@
 """Adds a managed run to the queue, whoever asked for it."""
 
-from django.conf import settings
-
 from agents.actions.starting import begin_run
 from agents.managed.queue import wake_workers
-from agents.managed.staffing import require_sandbox, require_startable, usual_agent
+from agents.managed.staffing import remote_problem, require_sandbox, require_startable, usual_agent
 from agents.models import Job, Origin, Run, RunSettings
 from agents.models.runs import KINDS_WITHOUT_A_MODEL
 from agents.workflows.guidance import guidance_for
 from billing.budgets.standing import require_month_left
 from memory.briefings.choosing import Recipient, Search
 from memory.briefings.giving import brief
-from memory.repository.addresses import parse_remote
-from memory.repository.reading.git import GitError
 from sessions.models import PullRequest, RunKind, Session, Task
 from workspaces.access import require_project_role
 from workspaces.actor import Actor
@@ -88,12 +84,8 @@ def queue_run(
 
 
 def _require_repository(project: Project, *, kind: str, pull: PullRequest | None) -> None:
-    if not project.remote:
-        raise Conflict("This project has no remote. Add one in its settings.", code="no_remote")
-    try:
-        parse_remote(project.remote, allow_local=settings.ALLOW_LOCAL_REMOTES)
-    except GitError as error:
-        raise Conflict(str(error), code="no_remote") from error
+    if problem := remote_problem(project):
+        raise Conflict(problem, code="no_remote")
     if pull and not pull.is_open:
         raise Conflict(f"Pull request {pull} is {pull.state}.", code="finished")
     if pull and not pull.branch and (pull.url or kind != RunKind.IMPLEMENT):

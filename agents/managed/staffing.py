@@ -4,6 +4,8 @@ from django.conf import settings
 
 from agents import sandbox
 from agents.models import Pipeline, RunSettings
+from memory.repository.addresses import parse_remote
+from memory.repository.reading.git import GitError
 from sessions.models import PullRequest, RunKind, Task
 from workspaces.errors import Conflict, Invalid
 from workspaces.models import Agent, Project
@@ -39,6 +41,17 @@ def require_startable(agent: Agent) -> None:
             code="no_harness",
             field="agent",
         )
+
+
+def remote_problem(project: Project) -> str:
+    """As far as can be told without reaching it."""
+    if not project.remote:
+        return "This project has no remote. Add one in its settings."
+    try:
+        parse_remote(project.remote, allow_local=settings.ALLOW_LOCAL_REMOTES)
+    except GitError as error:
+        return str(error)
+    return ""
 
 
 def sandbox_problem() -> str:

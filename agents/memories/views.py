@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from django.urls import path
 
 from agents.memories.trace import pull_requests_by_version, tellings
-from agents.memories.withdrawing import withdraw
+from agents.memories.withdrawing import is_worth_withdrawing, withdraw
 from agents.models import Run
 from memory.access import can_write, get_memory, require_reviewer
 from memory.authors import add_credits
@@ -50,6 +50,8 @@ def _facts(request: Request, memory: Memory) -> dict[str, object]:
     else:  # earlier versions may be a candidate's words
         versions = versions.filter(number=memory.version)
     pulls = pull_requests_by_version(memory, runs)
+    can_change = can_write(actor, memory.workspace, memory.project)
+    can_review = can_change and actor.is_member(memory.workspace_id) and not memory.decision_id
     return {
         "workspace": memory.workspace,
         "project": memory.project,
@@ -57,7 +59,9 @@ def _facts(request: Request, memory: Memory) -> dict[str, object]:
         "versions": [(version, pulls.get(version.number, [])) for version in versions],
         "page": page,
         "tellings": tellings(memory, page.rows),
-        "can_change": can_write(actor, memory.workspace, memory.project),
+        "can_change": can_change,
+        "can_review": can_review,
+        "can_withdraw": can_review and is_worth_withdrawing(actor, memory),
     }
 
 

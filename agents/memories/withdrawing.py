@@ -6,7 +6,7 @@ from django.db.models import Exists, OuterRef, Q
 
 from agents import live
 from agents.access import can_message
-from agents.models import MessageState, Origin, Run
+from agents.models import Message, MessageState, Origin, Run
 from agents.models.runs import KINDS_WITHOUT_A_MODEL, RunQuerySet
 from memory.access import require_reviewer
 from memory.actions import rules
@@ -55,6 +55,13 @@ def withdraw(*, actor: Actor, memory: Memory, reason: str = "") -> list[Run]:
     if corrected or not was_stale:
         rules.record(actor, "withdrawn", memory, runs=[str(run.pk) for run in corrected])
     return [run for run in corrected if run.pk in visible]
+
+
+def is_worth_withdrawing(actor: Actor, memory: Memory) -> bool:
+    """It is kept, or a run under way holds it and has had no correction."""
+    sent = Message.objects.filter(withdrawn__memory=memory, created_at__gt=memory.verified_at)
+    uncorrected = _holding(memory).exclude(Exists(sent.filter(run=OuterRef("pk"))))
+    return memory.state == Status.KEPT or uncorrected.visible_to(actor).exists()
 
 
 def _projects_reached(memory: Memory) -> list[Project]:

@@ -1,5 +1,6 @@
 """What the Test button found."""
 
+import re
 from datetime import timedelta
 
 from django.conf import settings
@@ -10,6 +11,7 @@ from workspaces.models import Agent, Project, User
 
 LONGEST_WAIT = timedelta(minutes=3)  # for a worker, whose other jobs may take two
 _MARGIN = timedelta(seconds=20)  # beyond the time cap, to make a sandbox and to remove it
+_MISSING_FILE = re.compile("No such file|ENOENT|Cannot find module")
 
 
 class TrialState(models.TextChoices):
@@ -54,6 +56,10 @@ class Trial(models.Model):
             is_late = timezone.now() > self.started_at + cap + _MARGIN
             cause = "The worker ended during the test."
         return f"{cause} See that `watchkeep worker` runs, and test again." if is_late else ""
+
+    @property
+    def lacks_a_file(self) -> bool:
+        return settings.SANDBOX and bool(_MISSING_FILE.search(self.failure))
 
     @property
     def state(self) -> TrialState:

@@ -11,7 +11,7 @@ from django.db.models import Case, F, Q, When
 from memory.models import Status
 from memory.notes.search.searching import search_notes
 from memory.recall.searching import search as search_memory
-from sessions.models import Entry, Session, Task
+from sessions.models import Session, Task
 from sessions.search.excerpts import Excerpt, excerpt_of
 from sessions.search.query import Query, parse
 from sessions.search.searching import search as search_entries
@@ -75,14 +75,13 @@ def find_sessions(asked: Asked) -> Found:
     """Each session once: those with the words in their title, then by their best entry."""
     projects = list(asked.workspace.projects.visible_to(asked.actor))
     results = search_entries(asked.actor, projects=projects, text=asked.text)
-    session_of = dict(Entry.objects.filter(pk__in=results.ids).values_list("pk", "session"))
-    best = {session_of[pk]: pk for pk in reversed(results.ids) if pk in session_of}
+    session_of = results.sessions()
+    best = {session: pk for pk, session in reversed(session_of.items())}
     titled = Session.objects.visible_to(asked.actor).filter(
         *asked.words_in("title"), project__in=projects
     )
     by_title = titled.values_list("pk", flat=True)[:MOST_BY_TITLE]
-    by_entry = (session_of[pk] for pk in results.ids if pk in session_of)
-    order = list(dict.fromkeys([*by_title, *by_entry]))
+    order = list(dict.fromkeys([*by_title, *session_of.values()]))
 
     def read(part: slice) -> list[Hit]:
         ids = order[part]

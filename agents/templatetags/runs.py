@@ -3,6 +3,7 @@ from decimal import Decimal
 from django import template
 
 from agents import access
+from agents.managed.staffing import remote_problem
 from agents.models import Run
 from agents.overview.waiting import Counts, Waiting
 from agents.work.panel import cause_of_hold
@@ -43,3 +44,4 @@ def can_message(actor: Actor, run: Run) -> bool:
 
 
 register.filter(cause_of_hold)
+register.filter(remote_problem)

@@ -43,6 +43,6 @@ def require_month_left(project: Project) -> None:
         if (standing := standing_of(budget)) and standing.is_spent:
             raise Conflict(
                 f"The {'project' if budget.project_id else 'workspace'}'s budget for this month is "
-                "spent, so no managed run starts. A workspace admin can raise it.",
+                "spent, so Watchkeep starts no agent. A workspace admin can raise it.",
                 code="budget_spent",
             )

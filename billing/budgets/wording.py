@@ -26,5 +26,5 @@ def detail(alert: Alert) -> str:
     if alert.incomplete:
         sentences.append("Unpriced tokens come on top.")
     if alert.kind == AlertKind.MONTH and alert.percent == 100:
-        sentences.append("No managed run starts until the cap is raised or the month ends.")
+        sentences.append("Watchkeep starts no agent until the cap is raised or the month ends.")
     return " ".join(sentences)

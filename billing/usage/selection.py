@@ -1,6 +1,7 @@
 """Which usage someone asks for, and may see. The page, its export and the API all start here."""
 
 from dataclasses import dataclass
+from datetime import date
 from typing import Any, NamedTuple
 
 from django import forms
@@ -70,12 +71,12 @@ class Selection:
             start__range=(self.period.first, self.period.last),
         )
 
-    def years(self) -> set[int]:
+    def months(self) -> set[date]:
         """Those in which the viewer's projects used anything."""
         sums = UsageSum.objects.filter(
             project__in=self.projects, span=Span.MONTH, pull_request=None
         )
-        return {start.year for start in sums.values_list("start", flat=True).distinct()}
+        return set(sums.values_list("start", flat=True).distinct())
 
 
 def select_usage(actor: Actor, workspace: Workspace, query: QueryDict) -> Selection:

@@ -24,13 +24,14 @@ from workspaces.web.streaming import download
 def usage(request: Request, workspace: str) -> HttpResponse:
     found = get_workspace(request.actor, workspace)
     selection = select_usage(request.actor, found, request.GET)
-    steps, span, years = reading.over_time(selection), selection.period.span, selection.years()
+    steps, span, months = reading.over_time(selection), selection.period.span, selection.months()
     page = page_of(reading.group_rows(selection), request.GET, size=20)
     context = {
         "workspace": found,
         "selection": selection,
-        "has_usage": bool(years),
-        "periods": periods.offered(chosen=selection.period, years=years),
+        "has_usage": bool(months),
+        "latest_month": max(months, default=None),
+        "periods": periods.offered(chosen=selection.period, years={month.year for month in months}),
         "filters": [
             (DIMENSIONS[name].label, value, _link(request.GET, {name: None}))
             for name, value in selection.filters.items()

@@ -30,4 +30,8 @@ def can_undo(actor: Actor, memory: Memory) -> bool:
 def undo_notice(context: template.Context) -> dict[str, Any]:
     """Shown once, on the page that follows a verdict."""
     request: Request = context["request"]
-    return {"done": request.session.pop("verdict", None), "next": request.get_full_path()}
+    done = request.session.pop("verdict", None)
+    is_of_one = done and len(done["ids"]) == 1
+    visible = Memory.objects.visible_to(request.actor)
+    memory = visible.filter(pk=done["ids"][0]).first() if is_of_one else None
+    return {"done": done, "memory": memory, "next": request.get_full_path()}

@@ -17,7 +17,7 @@ from memory.models import Memory
 from memory.review import verdicts
 from memory.views.verdicts import offer_undo
 from workspaces.web.forms import posted, refusals_on
-from workspaces.web.request import Request, back
+from workspaces.web.request import Request, back, if_ours
 
 
 def edit(request: Request, memory: UUID) -> HttpResponse:
@@ -39,6 +39,7 @@ def edit(request: Request, memory: UUID) -> HttpResponse:
         "project": found.project,
         "memory": found,
         "form": form,
+        "back_to": if_ours(request.GET.get("next", ""), default=found.get_absolute_url()),
     }
     return render(request, "memory/edit.html", context)
 

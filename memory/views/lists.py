@@ -5,7 +5,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
-from django.db.models import F, Q
+from django.db.models import Exists, F, OuterRef, Q
 from django.db.models.functions import Coalesce
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -58,9 +58,13 @@ def kept(request: Request, workspace: str, project: str | None = None) -> HttpRe
             )
             messages.success(request, _confirmation(added))
             return redirect(request.path)
-    memories = space.memories.visible_to(request.actor).having(Status.KEPT)
-    memories = memories.reaching(found) if found else memories.filter(project=None)
+    everywhere = space.memories.visible_to(request.actor).having(Status.KEPT)
+    memories = everywhere.reaching(found) if found else everywhere.filter(project=None)
     context = _listing(request, space, found, memories, only=KEPT_FILTERS)
+    if found is None:
+        its_own = everywhere.filter(project=OuterRef("pk"))
+        projects = space.projects.visible_to(request.actor).filter(Exists(its_own))
+        context["kept_in_projects"] = projects.select_related("workspace")
     return render(request, "memory/kept.html", context | {"form": form})
 
 

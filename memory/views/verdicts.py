@@ -14,7 +14,6 @@ from memory.models import Memory
 from memory.review import undoing, verdicts
 from workspaces.access import get_workspace
 from workspaces.roles import WorkspaceRole
-from workspaces.text.counts import counted
 from workspaces.web.forms import chosen
 from workspaces.web.request import Request, back
 
@@ -59,9 +58,10 @@ def undo_many(request: Request, workspace: str) -> HttpResponse:
 
 def offer_undo(request: Request, memories: Sequence[Memory], *, more: str = "") -> None:
     """The session holds ids only, so that forgetting leaves no words in it."""
-    first, what = memories[0], counted(len(memories), "memory", "memories")
+    first, count = memories[0], len(memories)
+    what = f": {count} memories" if count > 1 else ""
     request.session["verdict"] = {
-        "text": f"{first.get_status_display()}: {what}.{more}",
+        "text": f"{first.get_status_display()}{what}.{more}",
         "url": reverse("undo-verdicts", args=[first.workspace.slug]),
         "ids": [str(memory.pk) for memory in memories],
     }

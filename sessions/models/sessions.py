@@ -12,6 +12,7 @@ from billing.totals import Total
 from sessions.models.work import PullRequest, PullRequestState, Task
 from workspaces.actor import Actor
 from workspaces.models import Project, User, Workspace
+from workspaces.models.agents import Preset
 from workspaces.models.projects import project_access
 from workspaces.text.lines import headline
 
@@ -175,7 +176,7 @@ class Session(models.Model):
 
     @property
     def harness_name(self) -> str:
-        return str(dict(Harness.choices).get(self.harness, self.harness))
+        return str(dict(Preset.choices + Harness.choices).get(self.harness, self.harness))
 
     @property
     def kinds(self) -> list[str]:

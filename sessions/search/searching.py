@@ -1,8 +1,11 @@
 """Searches the transcripts that an actor may read."""
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
+from uuid import UUID
 
 from django.conf import settings
 from django.db import OperationalError
@@ -48,6 +51,20 @@ class Results:
             "user", "session__project__workspace", "session__pull_request"
         ).in_bulk(ids)
         return [self._hit(entries[pk]) for pk in ids if pk in entries]
+
+    def sessions(self) -> dict[int, UUID]:
+        """Each entry's session, best first."""
+        found = dict(Entry.objects.filter(pk__in=self.ids).values_list("pk", "session"))
+        return {pk: found[pk] for pk in self.ids if pk in found}
+
+    def spread(self, *, each: int) -> Self:
+        """So that one session cannot fill a page: its other entries follow all sessions' best."""
+        seen: Counter[UUID] = Counter()
+        rounds = {}
+        for pk, session in self.sessions().items():
+            rounds[pk] = seen[session] // each
+            seen[session] += 1
+        return replace(self, ids=sorted(rounds, key=rounds.__getitem__))
 
     def _hit(self, entry: Entry) -> Hit:
         text = readable(kind=entry.kind, text=entry.text)

@@ -10,6 +10,7 @@ from workspaces.paging import page_of
 from workspaces.web.request import Request
 
 RESULTS_PER_PAGE = 20
+RESULTS_PER_SESSION = 3
 
 
 @login_not_required
@@ -29,7 +30,7 @@ def _page(request: Request, within: Project | Workspace, frame: dict[str, object
     form = SearchForm(request.GET, actor=request.actor, within=within)
     context = frame | {"form": form}
     if form.is_valid() and form.cleaned_data["q"]:
-        results = form.results()
+        results = form.results().spread(each=RESULTS_PER_SESSION)
         context["page"] = page_of(results, request.GET, size=RESULTS_PER_PAGE)
         context["still_indexing"] = results.still_indexing
     return render(request, "sessions/search.html", context, status=400 if form.errors else 200)

@@ -38,7 +38,7 @@ def test_a_reviewer_works_through_the_queue_by_keys(page, server):
     expect(page.get_by_text("Dismissed: 2 memories.")).to_be_visible()
 
     page.get_by_label("Search memory").press_sequentially("yd")  # typing gives no verdict
-    page.get_by_role("button", name="Replace this").click()
+    page.get_by_role("button", name="Keep instead of this").click()
     expect(page.get_by_text("Nothing to review")).to_be_visible()
     assert statuses(server) == {
         "Seed first": "kept",
@@ -56,10 +56,13 @@ def test_withdrawing_reaches_a_run_under_way(page, server):
     page.on("dialog", lambda dialog: dialog.accept())
 
     page.goto(f"/memories/{memory['id']}/")
+    page.get_by_text("Is it wrong?").click()
     page.get_by_label("Why").fill("They cannot")
     page.get_by_role("button", name="Withdraw").click()
 
     expect(page.get_by_text("Correction: queued")).to_be_visible()
+    expect(page.get_by_text("because: They cannot")).to_be_visible()
+    expect(page.get_by_text("Is it wrong?")).to_be_hidden()
     (correction,) = run.report()["messages"]
     assert correction["text"].endswith("It said: Migrations can be skipped\nWhy: They cannot")
 

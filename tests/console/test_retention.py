@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import time_machine
+from django.core.management import call_command
 from django.utils import timezone
 
 from sessions.models import RetentionPolicy
@@ -67,7 +68,7 @@ def test_confirming_takes_just_what_was_previewed(cast):
     assert "Archive: 1 session" in page
     assert "expired-marker" in page
     assert "private-marker" not in page
-    assert "Deleted 2 sessions forever, and archived 1." in send(cast.admin, address)
+    assert "Deleted 2 sessions forever. Archived 1 session." in send(cast.admin, address)
     assert titles() == {"recent", "idle", "overridden", "of the rival", "due since"}
     assert cast.admin.get(f"/sessions/{idle.pk}")["archived_at"]
     assert tables_holding("-marker") == []
@@ -82,3 +83,9 @@ def test_an_old_preview_deletes_nothing(cast):
     with time_machine.travel(timezone.now() + timedelta(days=2)):
         assert "Preview the cleanup again." in send(cast.admin, address)
     assert titles() == {"expired"}
+
+
+def test_the_page_warns_while_cron_does_not_apply_the_policy(cast):
+    assert "Not scheduled" in add_policy(cast, purge_after_days=30)
+    call_command("purge_archives")
+    assert "Not scheduled" not in cast.admin.read(POLICIES)

@@ -85,3 +85,20 @@ def test_a_projects_page_shows_members_the_workspaces_memory_without_buttons(cas
     assert "Be kind" in html
     assert (f"{own['id']}/edit/" in html, f"{shared['id']}/edit/" in html) == (True, False)
     assert "Be kind" not in cast.outsider.read("/p/acme/web/memory/")
+
+
+def test_the_workspaces_page_leads_to_the_readable_projects_that_keep_something(cast):
+    for project in ("web", "api"):
+        cast.member.remember("Use pnpm", f"/repos/acme/{project}")
+
+    page = cast.reader.read("/w/acme/memory/")
+    slugs = ("web", "api", "docs")
+    assert [slug for slug in slugs if f'href="/p/acme/{slug}/memory/"' in page] == ["web"]
+
+
+def test_cancel_goes_back_to_where_the_edit_began_if_that_is_our_page(cast):
+    page = f"/memories/{cast.member.remember('Use pnpm')['id']}/"
+    assert '<a href="/w/acme/memory/">Cancel' in cast.member.read(
+        f"{page}edit/?next=/w/acme/memory/"
+    )
+    assert f'<a href="{page}">Cancel' in cast.member.read(f"{page}edit/?next=javascript:alert(1)")

@@ -145,3 +145,16 @@ def test_a_memory_that_was_kept_again_can_be_withdrawn_again(cast):
     cast.member.post(f"{path(memory)}/withdraw")
 
     assert len(corrections(run)) == 2
+
+
+def test_withdraw_is_offered_while_it_would_do_something(cast):
+    memory = cast.member.remember("Use npm")
+    page = f"{path(memory)}/"
+    cast.member.start()
+    cast.member.post(f"{path(memory)}/review", {"verdict": "stale"})
+    assert "Is it wrong?" in cast.member.read(page)
+    assert "Is it wrong?" not in cast.reader.read(page)
+
+    cast.member.pages.post(page, {"reason": "We use pnpm"})
+    assert "Is it wrong?" not in cast.member.read(page)
+    assert "because: We use pnpm" in cast.member.read(page)

@@ -96,7 +96,7 @@ def _page(request: Request, task: Task, form: AssignForm) -> HttpResponse:
         "task": task,
         "panel": task_panels([task], viewer=actor)[task.pk],
         "rows": [(pull, panels[pull.pk]) for pull in pulls],
-        "has_open_pull_request": any(pull.is_open for pull in pulls),
+        "open_pull": next((pull for pull in pulls if pull.is_open), None),
         "page": runs_listing(request, task.runs.visible_to(actor)),
         "form": form,
     }

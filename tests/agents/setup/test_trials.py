@@ -89,9 +89,10 @@ def test_an_agent_that_says_nothing_or_hangs_fails(tried, limits):
     assert "did not answer within 1 seconds" in tried({"sleep": 60})["problem"]
 
 
-def test_a_persons_command_cannot_show_the_servers_files(cast, tried, backend):
+def test_a_persons_command_cannot_show_the_servers_files(cast, tried, backend, agent_page):
     cast.admin.patch(backend, {"command": [*COMMAND, "--mine"]})
     assert "No such file" in tried({"say": "ready"})["problem"]
+    assert "WATCHKEEP_SANDBOX_PATHS" in cast.admin.read(agent_page)
 
 
 def test_a_test_that_no_worker_takes_is_given_up(cast, queued, backend, agent_page):

@@ -8,7 +8,7 @@ from agents.models import Run
 from sessions.models import Task
 from tests.agents.work.conftest import PAGES, advance, hold, open_pull, queue
 from tests.cast import DOCS, MADE_UP_KEY, WEB
-from workspaces.models import JournalEntry, Project
+from workspaces.models import Agent, JournalEntry, Project
 
 
 def add(person, **fields):
@@ -134,3 +134,25 @@ def test_lists_make_as_many_queries_for_many_rows_as_for_few(team):
     few = dict(counts())
     grow(range(3, 9))
     assert dict(counts()) == few
+
+
+def test_a_new_task_says_why_no_agent_could_start(team, settings):
+    page = f"{PAGES}/new-task/"
+    assert "notice warning" not in team.member.read(page)
+    Agent.objects.update(command=[])
+    assert "No agent has a harness yet" in team.member.read(page)
+    settings.ALLOW_LOCAL_REMOTES = False
+    Project.objects.update(remote="/srv/web.git")
+    assert "WATCHKEEP_ALLOW_LOCAL_REMOTES" in team.member.read(page)
+    assert "Cannot be used" in team.admin.read(f"{PAGES}/settings/runs/")
+
+
+def test_a_task_that_is_ready_leads_to_its_pull_request(team):
+    add(team.member)
+    open_pull(team, 7, task=Task.objects.get())
+    assert f'href="{PAGES}/pulls/7/">Look at #7' in team.member.read(f"{PAGES}/tasks/WEB-1/")
+
+
+def test_resume_says_what_it_needs_where_no_agent_has_a_harness(cast):
+    page = cast.member.read(f"/sessions/{cast.member.record()['id']}/")
+    assert "No agent has a harness yet" in page

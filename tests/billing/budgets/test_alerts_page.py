@@ -71,3 +71,16 @@ def test_more_alerts_take_no_more_queries(cast):
 
     cap(cast, run=10)
     assert queries_after(2) == queries_after(10)
+
+
+def test_a_months_alert_leaves_the_top_bar_when_its_own_cap_is_raised(cast):
+    cap(cast, month=10)
+    cap(cast, cast.web, month=10)
+    cast.member.start().report(usage=cost(10))
+    assert in_top_bar(cast.member) == 2
+
+    cap(cast, cast.web, month=100)
+    assert in_top_bar(cast.member) == 1
+    cap(cast, month=100)
+    assert in_top_bar(cast.member) == 0
+    assert cast.member.read(ALERTS).count("has used all of its budget") == 2

@@ -160,6 +160,7 @@ def test_empty_pages_say_what_to_do(cast):
     page = cast.member.read(PAGE)
     assert "No usage in this period" in page
     assert '<option value="2023">' in page
+    assert 'href="?period=2023-05">Show May 2023' in page
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,5 @@
+import re
+
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -47,3 +49,12 @@ def test_many_results_take_no_more_queries_than_two(cast):
         cast.member.record(API, key=str(number), pull_request=number, entries=entries)
 
     assert queries() == few
+
+
+def test_one_session_does_not_fill_the_page(cast):
+    loud = cast.member.record(key="loud", entries=said(*(f"cart cart {n}" for n in range(25))))
+    quiet = cast.member.record(key="quiet", entries=said("a long line that names the cart once"))
+
+    found = re.findall(r'href="/sessions/([\w-]+)/\?page', cast.reader.read(f"{PAGE}?q=cart"))
+
+    assert found[:5] == [loud["id"]] * 3 + [quiet["id"], loud["id"]]

@@ -58,6 +58,11 @@ for (const table of document.querySelectorAll("[data-stacks]")) {
   table.classList.add("stacks");
 }
 
+// An entry that a link leads to is unfolded.
+const unfoldTarget = () => document.querySelector(":target")?.querySelector(":is(.entry, .result) .fold")?.toggleAttribute("open", true);
+addEventListener("load", unfoldTarget);
+addEventListener("hashchange", unfoldTarget);
+
 // A form that was refused may be below a long list.
 document.querySelector('.card.form [role="alert"]')?.scrollIntoView({ block: "center" });
 
