@@ -16,7 +16,7 @@ from urllib.parse import parse_qsl, unquote_plus, urlencode, urlsplit
 import jwt
 from cryptography.hazmat.primitives.asymmetric import rsa
 
-CLIENT_ID, CLIENT_SECRET = "watchkeep", "the+client/secret"
+CLIENT_ID, CLIENT_SECRET = "watchkeep@acme", "the+client/secret"
 DISCOVERY = "/.well-known/openid-configuration"
 
 

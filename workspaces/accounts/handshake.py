@@ -93,7 +93,7 @@ def come_back(request: HttpRequest, *, provider: Provider) -> tuple[Identity, Er
     with _asking(provider):
         if "error" in request.GET or "code" not in request.GET:
             raise OAuth2Error(request.GET.get("error", ""))
-        client = protocol.get_client(request, protocol.app)
+        client = protocol.token_client()
         answer = client.get_access_token(request.GET["code"], state["pkce_code_verifier"])
         login = protocol.identify(answer, nonce=state["nonce"])
         if not login.account.uid.isprintable():

@@ -45,6 +45,10 @@ class Protocol(OAuth2Adapter):  # type: ignore[misc]
         """Not from the request, whose scheme and host are a proxy's doing."""
         return settings.PUBLIC_URL + reverse("provider-callback", args=[self.provider.kind])
 
+    def token_client(self) -> Any:
+        """For the token endpoint alone. `get_client` also makes the address to send a person to."""
+        return self.get_client(self.request, self.app)
+
     def parameters(self, *, nonce: str, afresh: bool) -> dict[str, str]:
         """For the address that the person is sent to."""
         raise NotImplementedError
@@ -68,12 +72,12 @@ class Oidc(Protocol, OpenIDConnectOAuth2Adapter):  # type: ignore[misc]
         # The standard's default, which is not allauth's.
         return {"token_endpoint_auth_methods_supported": ["client_secret_basic"]} | found
 
-    def get_client(self, request: HttpRequest, app: SocialApp) -> Any:
+    def token_client(self) -> Any:
         """OAuth has the id and the secret form-encoded inside Basic, and allauth does not."""
-        client = super().get_client(request, app)
+        client = super().token_client()
         if client.basic_auth:
-            client.consumer_key = quote_plus(app.client_id)
-            client.consumer_secret = quote_plus(app.secret)
+            client.consumer_key = quote_plus(self.app.client_id)
+            client.consumer_secret = quote_plus(self.app.secret)
         return client
 
     def parameters(self, *, nonce: str, afresh: bool) -> dict[str, str]:

@@ -11,7 +11,7 @@ def connects(browser):
 
 
 @pytest.mark.parametrize("method", ["client_secret_basic", "client_secret_post"])
-def test_a_secret_with_punctuation_arrives_by_either_method(admin, provider, method):
+def test_an_id_and_a_secret_with_punctuation_arrive_by_either_method(admin, provider, method):
     provider.discovery = {"token_endpoint_auth_methods_supported": [method]}
 
     assert connects(admin)
