@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from django.contrib import messages
-from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
@@ -14,7 +13,7 @@ from sessions.models import Session
 from workspaces.access import get_workspace
 from workspaces.actions.workspaces import update_workspace
 from workspaces.actor import Actor
-from workspaces.models import Workspace
+from workspaces.models import ProjectGrant, Workspace
 from workspaces.roles import WorkspaceRole
 from workspaces.web.request import Request
 
@@ -30,7 +29,8 @@ def steps_of(actor: Actor, workspace: Workspace) -> list[Step]:
     runs = Run.objects.visible_to(actor).filter(project__workspace=workspace)
     sessions = Session.objects.visible_to(actor).filter(project__workspace=workspace)
     others = workspace.memberships.exclude(user=actor.user)
-    has_outsiders = workspace.projects.filter(~Q(grants__user=actor.user), grants__isnull=False)
+    granted = ProjectGrant.objects.filter(content_object__workspace=workspace)
+    others_grants = granted.exclude(user=actor.user)
     memories = workspace.memories.visible_to(actor)
     return [
         Step("project", "Add a project", workspace.projects.filter(is_default=False).exists()),
@@ -38,7 +38,7 @@ def steps_of(actor: Actor, workspace: Workspace) -> list[Step]:
         Step("history", "Import past sessions", sessions.filter(runs=None).exists()),
         Step("run", "Watch an agent work", runs.exists()),
         Step("memory", "Keep a first memory", memories.having(Status.KEPT).exists()),
-        Step("people", "Bring in your team", others.exists() or has_outsiders.exists()),
+        Step("people", "Bring in your team", others.exists() or others_grants.exists()),
         Step("agent", "Add an agent for tasks and chat", workspace.agents.startable().exists()),
         Step("budget", "Set a budget", workspace.budgets.exists()),
         Step("retention", "Set a retention policy", workspace.retention_policies.exists()),

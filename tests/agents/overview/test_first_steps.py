@@ -72,3 +72,13 @@ def test_admins_start_there_until_one_hides_the_steps(cast, labs):
 
 def test_a_provisioned_workspace_starts_at_its_fleet(cast):
     assert cast.admin.pages.get("/w/acme/").url == "/w/acme/fleet/"
+
+
+def test_a_collaborator_counts_beside_the_admins_own_grant(cast, labs):
+    shop = labs.projects.create(slug="shop", name="Shop")
+    set_grant(actor=SYSTEM, project=shop, user=cast.admin.user, role=ProjectRole.ADMIN)
+    assert "people" not in steps(cast.admin, "Done")
+
+    set_grant(actor=SYSTEM, project=shop, user=cast.outsider.user, role=ProjectRole.READ)
+
+    assert "people" in steps(cast.admin, "Done")
