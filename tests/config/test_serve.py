@@ -116,6 +116,16 @@ def test_a_second_server_names_the_taken_port(server):
     assert (refused.returncode, "Cannot listen" in refused.stderr) == (1, True)
 
 
+def test_nothing_comes_before_the_address_on_standard_output(server, tmp_path):
+    """A script that gives --port 0 reads it from the first line."""
+    (tmp_path / "watchkeep.sqlite3").mkdir()  # so that it gets no further than the database
+
+    ended = server.command("serve", "--port", 0, WATCHKEEP_DATA_DIR=str(tmp_path), DATABASE_URL="")
+
+    assert ended.stdout == ""
+    assert ended.stderr.startswith("Starting.")
+
+
 @pytest.mark.parametrize(
     "setting", ["WATCHKEEP_URL=example.com", "WATCHKEEP_RATE_LIMIT=lots", "DATABASE_URL=mysql://db"]
 )

@@ -38,8 +38,8 @@ class Command(BaseCommand):
         port = _free_port(host=host, port=port)
         own_url = self._settle_address(host=host, port=port)
         settings.RUNS_ARE_HERE = not options["no_worker"]
-        self.stdout.write("Starting. The first start sets up the database, which takes a while.")
-        self.stdout.flush()
+        notice = "Starting. The first start sets up the database, which takes a while."
+        self.stderr.write(notice, style_func=str)  # standard output begins with the address
         database.migrate()
         end_scripted_runs()
         sample, sample_token = prepare_sample() if options["demo"] else (None, "")
