@@ -70,6 +70,24 @@ def test_each_person_is_shown_only_what_they_can_settle(busy):
     assert "rm -r" not in busy.admin.read(PAGE)  # a request in somebody else's chat
 
 
+def test_a_private_run_is_neither_listed_nor_counted_for_others(cast):
+    run = cast.member.start(prompt="Rewrite it all", private=True)
+    cast.member.post(f"{run.path}/stop")
+
+    assert counts(cast.member) == ["1 needs you"]
+    for person in (cast.admin, cast.outsider, cast.rival):
+        assert (sections(person), counts(person)) == ({}, [])
+
+
+def test_an_outside_collaborator_sees_stopped_work_without_its_cost(cast):
+    run = cast.member.start()
+    run.report(usage=cost(8))
+    cast.member.post(f"{run.path}/stop")
+
+    assert "$8" in sections(cast.member)["stopped"]
+    assert "$" not in sections(cast.outsider)["stopped"]
+
+
 def test_an_answer_takes_the_question_off_the_page(busy):
     asker = busy.web.runs.get(kind="answer")
     permission = busy.web.runs.get(kind="chat").permissions.get()

@@ -1,13 +1,18 @@
 import html
 import re
+from datetime import timedelta
 from urllib.parse import urlencode
 
 import pytest
+from django.utils import timezone
 
 from agents.overview import finders
+from billing.actions.plans import set_plan
+from sessions.models import Session
 from sessions.reading import entry_link
 from tests.cast import API, DOCS, WEB
 from tests.memory.notes.steps import write
+from workspaces.actor import SYSTEM
 
 PAGE = "/w/acme/search/all/"
 
@@ -72,6 +77,24 @@ def test_nobody_finds_what_they_cannot_read(coupons):
     assert as_sets(coupons.outsider, only="notes") == {}
     assert found(coupons.member, "private") == {}
     assert found(coupons.admin, "private") == {"sessions": ["private"]}
+
+
+def test_only_members_find_a_restricted_memory(cast):
+    memory = cast.member.agent.remember("The coupon table is frozen", DOCS)
+    cast.member.post(f"/memories/{memory['id']}/review", {"verdict": "restrict"})
+
+    assert found(cast.reader, "coupon") == {"memory": ["The coupon table is frozen"]}
+    assert found(cast.outsider, "coupon") == found(cast.anonymous, "coupon") == {}
+
+
+def test_an_archive_that_the_plan_hides_is_found_by_neither_title_nor_entry(cast):
+    old = session(cast.member, "old", "A coupon fails", title="Ledger")
+    Session.objects.filter(pk=old["id"]).update(archived_at=timezone.now() - timedelta(days=15))
+    assert found(cast.admin, "ledger") == found(cast.admin, "coupon") == {"sessions": ["Ledger"]}
+
+    set_plan(actor=SYSTEM, workspace=cast.acme, slug="free")
+
+    assert found(cast.admin, "ledger") == found(cast.admin, "coupon") == {}
 
 
 def test_a_session_is_listed_once_and_its_title_counts_first(cast):
