@@ -1,4 +1,4 @@
-"""What the sample team has written down, and what its agents have suggested."""
+"""What the sample team has written down."""
 
 from collections.abc import Mapping
 
@@ -8,6 +8,7 @@ from memory.decisions.writing import write_decision
 from memory.models import DecisionStatus
 from memory.notebook.editing import edit_notebook
 from memory.notes.writing import write_note
+from sessions.actions.tasks import create_task
 from workspaces.actor import Actor
 from workspaces.models import Project
 
@@ -20,6 +21,12 @@ MEMORIES = [
     ("shop", "convention", False, "Use pnpm, never npm."),
     ("shop", "gotcha", False, "Exports of orders must stream: some shops have a million of them."),
     ("payments", "lesson", False, "Profile a slow page with `make profile` before changing it."),
+]
+
+# Project, title, description.
+TASKS = [
+    ("shop", "Show the discount on each line of the cart", "Customers see only the cart's total."),
+    ("payments", "Allow a partial refund", "Refunds of one charge must not add up to more."),
 ]
 
 NOTEBOOK = """\
@@ -93,3 +100,12 @@ def write_knowledge(actor: Actor, projects: Mapping[str, Project]) -> None:
         rationale="Auditors can replay any day's balance.",
         status=DecisionStatus.ACCEPTED,
     )
+    write_decision(
+        actor=actor,
+        project=shop,
+        title="Round once, on the cart's total",
+        context="Rounding each line left totals a cent off.",
+        decision="Discounts apply to exact amounts. Only the total is rounded, half up.",
+    )
+    for slug, title, description in TASKS:
+        create_task(actor=actor, project=projects[slug], title=title, description=description)

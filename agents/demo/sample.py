@@ -72,7 +72,9 @@ def _create(user: User) -> Workspace:
     write_knowledge(actor, projects)
     for days, number, state, job in HISTORY:
         run = _replay(actor, project=projects[job.project], job=job, pull_request=number)
-        describe_pull_request(actor=actor, project=run.project, number=number, state=state)
+        describe_pull_request(
+            actor=actor, project=run.project, number=number, title=str(run.session), state=state
+        )
         _backdate(run, age=timedelta(days=days), took=timedelta(seconds=47 * len(job.moves)))
     return workspace
 

@@ -25,6 +25,10 @@ LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 ACCOUNT_ADAPTER = "workspaces.accounts.adapters.AccountAdapter"
 ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_FORMS = {
+    "change_password": "workspaces.forms.accounts.ChangePasswordForm",
+    "set_password": "workspaces.forms.accounts.FirstPasswordForm",
+}
 ACCOUNT_LOGIN_METHODS = {"username"}
 ACCOUNT_RATE_LIMITS = {"wrong_codes": "20/d/key"}  # besides allauth's own
 ACCOUNT_SESSION_REMEMBER = True
