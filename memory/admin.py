@@ -13,9 +13,9 @@ from memory.review.promoting import promote_now
 from workspaces.actions.workspaces import update_workspace
 from workspaces.console.audiences import actor_of
 from workspaces.console.cells import tag
+from workspaces.console.menu import MenuItem, Section
 from workspaces.console.rows import RowForm, Values, WorkspaceRows
 from workspaces.console.site import console
-from workspaces.console.tasks import Section, Task
 from workspaces.forms.memory import policy_field
 from workspaces.models import MemoryPolicy, Workspace
 from workspaces.text.counts import counted
@@ -33,7 +33,7 @@ class PolicyForm(RowForm):
 
 @admin.register(Workspace, site=console)
 class MemoryPolicies(WorkspaceRows):
-    task = Task(
+    menu_item = MenuItem(
         Section.HISTORY,
         4,
         "Memory policy",

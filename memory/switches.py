@@ -20,7 +20,7 @@ def require_on(workspace: Workspace, agent: Agent | None = None) -> None:
 def require_on_for(actor: Actor, workspace: Workspace) -> None:
     """People read memory while it is off. An agent does not."""
     if actor.is_agent:
-        require_on(workspace, actor.token.agent if actor.token else None)
+        require_on(workspace, actor.agent)
 
 
 def captures(workspace: Workspace, origin: str, agent: Agent | None = None) -> bool:

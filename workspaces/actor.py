@@ -6,7 +6,7 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
-from workspaces.models import Membership, Project, ProjectGrant, Token, TokenKind, User
+from workspaces.models import Agent, Membership, Project, ProjectGrant, Token, TokenKind, User
 from workspaces.prepared import prepared
 from workspaces.roles import GRANTABLE_ROLES, ProjectRole, WorkspaceRole
 
@@ -36,6 +36,11 @@ class Actor:
     @property
     def run_id(self) -> UUID | None:
         return self.token.run_id if self.token else None
+
+    @property
+    def agent(self) -> Agent | None:
+        """The identity that its token names."""
+        return self.token.agent if self.token else None
 
     @property
     def confined_to(self) -> Project | None:

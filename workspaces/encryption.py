@@ -36,6 +36,14 @@ class Secret:
         data = value.encode() if isinstance(value, str) else value
         return cls(_PREFIX + _cipher().encrypt(data).decode())
 
+    @property
+    def is_readable(self) -> bool:
+        try:
+            self.reveal_bytes()
+        except Unreadable:
+            return False
+        return True
+
     def reveal(self) -> str:
         return self.reveal_bytes().decode()
 

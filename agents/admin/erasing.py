@@ -11,14 +11,14 @@ from django.shortcuts import redirect
 from agents.retention.erasing import erase_text
 from sessions.models.entries import ERASED
 from workspaces.console.audiences import own_workspaces
+from workspaces.console.menu import MenuItem, Section
 from workspaces.console.site import console
-from workspaces.console.tasks import Section, Task
 from workspaces.models import Workspace
 from workspaces.text.counts import counted
 from workspaces.web.forms import posted, refusals_on
 from workspaces.web.request import Request
 
-TASK = Task(
+MENU_ITEM = MenuItem(
     Section.HISTORY, 3, "Erase this text", "Remove a leaked string from transcripts and notes."
 )
 
@@ -35,7 +35,7 @@ class EraseForm(forms.Form):
         self.fields["workspace"].queryset = workspaces  # type: ignore[attr-defined]
 
 
-@console.page("erase/", name="erase", task=TASK)
+@console.page("erase/", name="erase", menu_item=MENU_ITEM)
 def erase(request: Request) -> HttpResponse:
     form = EraseForm(posted(request), workspaces=own_workspaces(request))
     if form.is_valid():
@@ -52,4 +52,6 @@ def erase(request: Request) -> HttpResponse:
                 left = counted(erased.still_in_memory, "place")
                 messages.warning(request, f"Memory, decisions or names still hold it in {left}.")
             return redirect("admin:erase")
-    return console.render(request, "admin/erase.html", title=TASK.title, task=TASK, form=form)
+    return console.render(
+        request, "admin/erase.html", title=MENU_ITEM.title, menu_item=MENU_ITEM, form=form
+    )

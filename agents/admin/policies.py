@@ -13,9 +13,9 @@ from sessions.models import RetentionPolicy
 from workspaces.console.audiences import actor_of, own_workspaces
 from workspaces.console.cells import days
 from workspaces.console.filters import ByWorkspace
+from workspaces.console.menu import MenuItem, Section
 from workspaces.console.rows import Question, RowForm, Values, WorkspaceRows
 from workspaces.console.site import console
-from workspaces.console.tasks import Section, Task
 from workspaces.models import CronRun
 
 PERIODS = ["archive_after_days", "purge_after_days"]
@@ -33,7 +33,7 @@ class NewPolicyForm(RowForm):
 
 @admin.register(RetentionPolicy, site=console)
 class RetentionPolicies(WorkspaceRows):
-    task = Task(
+    menu_item = MenuItem(
         Section.HISTORY,
         1,
         "Retention",

@@ -18,9 +18,9 @@ from sessions.models import Session
 from workspaces.console.audiences import actor_of, own_projects
 from workspaces.console.cells import link, tag
 from workspaces.console.filters import ByProject, ByWorkspace, Menu
+from workspaces.console.menu import MenuItem, Section
 from workspaces.console.rows import WorkspaceRows
 from workspaces.console.site import console
-from workspaces.console.tasks import Section, Task
 from workspaces.errors import Invalid
 from workspaces.models import Project
 from workspaces.paging import recent_enough
@@ -55,7 +55,7 @@ class LatestFirst(Paginator):  # type: ignore[type-arg]
 
 @admin.register(Session, site=console)
 class Sessions(WorkspaceRows):
-    task = Task(
+    menu_item = MenuItem(
         Section.HISTORY,
         2,
         "Sessions",

@@ -16,7 +16,7 @@ from agents.models import GitHubConnection
 from workspaces import journal
 from workspaces.access import get_project, require_workspace_admin
 from workspaces.actor import Actor
-from workspaces.encryption import Secret, Unreadable
+from workspaces.encryption import Secret
 from workspaces.errors import Conflict, Invalid, NotFound
 from workspaces.locks import lock
 from workspaces.models import Project
@@ -64,7 +64,7 @@ def connect(
     with transaction.atomic():
         lock(project)
         connection, secret = _in_place_of(find_connection(actor, project), connection), None
-        if not _can_verify(connection):
+        if not (connection.webhook_secret and connection.webhook_secret.is_readable):
             secret = secrets.token_hex(32)
             connection.webhook_secret = Secret.of(secret)
         connection.save()
@@ -146,10 +146,3 @@ def _in_place_of(old: GitHubConnection | None, new: GitHubConnection) -> GitHubC
     ):
         setattr(old, name, getattr(new, name))
     return old
-
-
-def _can_verify(connection: GitHubConnection) -> bool:
-    try:
-        return bool(connection.webhook_secret and connection.webhook_secret.reveal())
-    except Unreadable:
-        return False

@@ -7,7 +7,6 @@ from memory import switches
 from memory.models import Note, NoteChange
 from memory.models.notes import client_key_of
 from memory.notes import belonging, paths
-from memory.notes.access import agent_of
 from memory.notes.notebook import is_notebook_path
 from memory.notes.resolving import Directory, name_in
 from memory.notes.review.proposing import propose_addition_for
@@ -28,7 +27,7 @@ def note_for(actor: Actor, question: Question, *, named: str = "") -> str:
     """
     asker = question.asker
     project = asker.project
-    is_on = switches.is_on(project.workspace, agent_of(actor))
+    is_on = switches.is_on(project.workspace, actor.agent)
     if asker.session.private or not (is_on and actor.is_member(project.workspace_id)):
         return ""
     if not named.strip():

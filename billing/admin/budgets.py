@@ -9,9 +9,9 @@ from billing.budgets.standing import standing_of
 from billing.models import Budget
 from workspaces.console.audiences import actor_of
 from workspaces.console.filters import ByWorkspace
+from workspaces.console.menu import MenuItem, Section
 from workspaces.console.rows import Question, RowForm, Values, WorkspaceRows
 from workspaces.console.site import console
-from workspaces.console.tasks import Section, Task
 from workspaces.templatetags.display import dollars
 
 CAPS = ["run_usd", "month_usd"]
@@ -35,7 +35,7 @@ class NewBudgetForm(RowForm):
 
 @admin.register(Budget, site=console)
 class Budgets(WorkspaceRows):
-    task = Task(Section.SPEND, 1, "Budgets", "Cap what one run, or a month, may cost.")
+    menu_item = MenuItem(Section.SPEND, 1, "Budgets", "Cap what one run, or a month, may cost.")
     when_empty = "Without a budget, no run is stopped for its cost and no alert is raised."
     add_form, add_label = NewBudgetForm, "Add a budget"
     change_form = CapsForm

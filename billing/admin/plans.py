@@ -8,9 +8,9 @@ from billing.actions.plans import delete_plan, save_plan, subscribe, unsubscribe
 from billing.models import Plan, Subscription
 from workspaces.console.audiences import as_operator
 from workspaces.console.cells import days
+from workspaces.console.menu import MenuItem, Section
 from workspaces.console.rows import OperatorRows, Question, RowForm, Values
 from workspaces.console.site import console
-from workspaces.console.tasks import Section, Task
 
 
 class PlanForm(RowForm):
@@ -27,7 +27,7 @@ class NewPlanForm(RowForm):
 
 @admin.register(Plan, site=console)
 class Plans(OperatorRows):
-    task = Task(
+    menu_item = MenuItem(
         Section.SERVER, 1, "Plans", "How far back archives show. A plan hides, and never deletes."
     )
     add_form, add_label = NewPlanForm, "Add a plan"
@@ -76,7 +76,7 @@ class NewSubscriptionForm(RowForm):
 
 @admin.register(Subscription, site=console)
 class Subscriptions(OperatorRows):
-    task = Task(
+    menu_item = MenuItem(
         Section.SERVER,
         2,
         "Subscriptions",

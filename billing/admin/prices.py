@@ -4,9 +4,9 @@ from django.http import HttpRequest, HttpResponse
 from billing.actions.prices import remove_price, set_price
 from billing.models import Price
 from workspaces.console.audiences import as_operator
+from workspaces.console.menu import MenuItem, Section
 from workspaces.console.rows import OperatorRows, Question, RowForm, Values
 from workspaces.console.site import console
-from workspaces.console.tasks import Section, Task
 
 RATES = ["input", "output", "cache_read", "cache_write", "cache_write_1h"]
 
@@ -23,7 +23,7 @@ class NewPriceForm(RowForm):
 
 @admin.register(Price, site=console)
 class Prices(OperatorRows):
-    task = Task(
+    menu_item = MenuItem(
         Section.SERVER, 3, "Prices", "Dollars for a million tokens, in place of the list price."
     )
     when_empty = "Costs are estimated from list prices. Add one for a model that is unpriced."

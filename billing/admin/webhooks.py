@@ -10,9 +10,9 @@ from django.views.decorators.http import require_POST
 from billing.models import Delivery, Webhook
 from billing.webhooks.actions import remove_webhook, rotate_signing_secret, send_test, set_webhook
 from workspaces.console.audiences import actor_of
+from workspaces.console.menu import MenuItem, Section
 from workspaces.console.rows import Question, RowForm, Values, WorkspaceRows
 from workspaces.console.site import console
-from workspaces.console.tasks import Section, Task
 from workspaces.text.counts import counted
 
 DELIVERIES_SHOWN = 20
@@ -38,7 +38,7 @@ class NewWebhookForm(AddressForm):
 
 @admin.register(Webhook, site=console)
 class Webhooks(WorkspaceRows):
-    task = Task(
+    menu_item = MenuItem(
         Section.SPEND, 2, "Webhook", "Send alerts and Needs you to Slack, or to your own address."
     )
     when_empty = "Without a webhook, alerts show only in the top bar."

@@ -11,7 +11,7 @@ from billing.webhooks.signing import new_signing_secret
 from workspaces import journal
 from workspaces.access import require_workspace_admin
 from workspaces.actor import Actor
-from workspaces.encryption import Secret, Unreadable
+from workspaces.encryption import Secret
 from workspaces.errors import Conflict, Invalid
 from workspaces.locks import lock
 from workspaces.models import Workspace
@@ -29,7 +29,7 @@ def set_webhook(*, actor: Actor, workspace: Workspace, url: str) -> tuple[Webhoo
     lock(workspace)
     webhook = Webhook.objects.filter(workspace=workspace).first() or Webhook(workspace=workspace)
     secret = None
-    if not _can_sign(webhook):
+    if webhook.pk is None or not webhook.signing_secret.is_readable:
         secret = new_signing_secret()
         webhook.signing_secret = Secret.of(secret)
     webhook.url, webhook.host = Secret.of(url), host
@@ -85,10 +85,3 @@ def _host_of(url: str) -> str:
         return parse_url(url).host
     except Unreachable as error:
         raise Invalid(str(error), field="url") from None
-
-
-def _can_sign(webhook: Webhook) -> bool:
-    try:
-        return webhook.pk is not None and bool(webhook.signing_secret.reveal())
-    except Unreadable:
-        return False

@@ -19,7 +19,7 @@ def searchable(actor: Actor, workspace: Workspace, *, run: FromRun | None = None
     memories = Memory.objects.visible_to(actor).filter(workspace=workspace)
     if not actor.is_agent:
         return memories
-    agent = run.agent if run else actor.token.agent if actor.token else None
+    agent = run.agent if run else actor.agent
     return memories.for_agent(agent) if switches.is_on(workspace, agent) else memories.none()
 
 

@@ -47,5 +47,5 @@ def require_settler(actor: Actor, project: Project) -> None:
 
 
 def _is_switched_off(actor: Actor, project: Project) -> bool:
-    agent = actor.token.agent if actor.token else None
+    agent = actor.agent
     return actor.is_agent and not switches.is_on(project.workspace, agent)

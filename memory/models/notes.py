@@ -23,7 +23,7 @@ def _within_reach(actor: Actor) -> Q:
     looks into the folders of others."""
     in_readable_project = Q(project__in=Project.objects.visible_to(actor)) | Q(project=None)
     reach = Q(workspace__in=actor.memberships) & in_readable_project
-    agent = actor.token.agent if actor.token else None
+    agent = actor.agent
     if actor.is_agent and not (agent and agent.is_lead):
         reach &= Q(agent=None) | Q(agent__in=agent.circle() if agent else [])
     return reach

@@ -16,10 +16,6 @@ from workspaces.models import Agent, Project, Workspace
 from workspaces.roles import ProjectRole, WorkspaceRole
 
 
-def agent_of(actor: Actor) -> Agent | None:
-    return actor.token.agent if actor.token else None
-
-
 def readable_notes(actor: Actor, workspace: Workspace) -> NoteQuerySet:
     """An agent reads none while memory is off."""
     switches.require_on_for(actor, workspace)
@@ -75,7 +71,7 @@ def require_writer(actor: Actor, workspace: Workspace, place: Belonging | Note) 
 def writing_agent(actor: Actor, workspace: Workspace) -> Agent:
     """Asked first, since no path would do for a token that writes no notes at all."""
     require_workspace_role(actor, workspace, WorkspaceRole.MEMBER)
-    switches.require_on(workspace, agent := agent_of(actor))
+    switches.require_on(workspace, agent := actor.agent)
     if agent is None:
         raise Forbidden(
             "This token is not that of a named agent's run, so it writes no notes. Suggest a "

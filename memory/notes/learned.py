@@ -83,7 +83,7 @@ def lines_of(actor: Actor, note: Note) -> list[Line]:
 def shown_as_lines(actor: Actor) -> MemoryQuerySet:
     """The lead looks into every folder, but not at a line that an agent keeps for itself."""
     kept = Memory.objects.visible_to(actor).having(Status.KEPT)
-    return kept.for_agent(actor.token.agent if actor.token else None) if actor.is_agent else kept
+    return kept.for_agent(actor.agent) if actor.is_agent else kept
 
 
 def show_in_notes(memory: Memory) -> None:

@@ -12,4 +12,4 @@ def require_syncer(actor: Actor, project: Project) -> None:
     require_project_role(actor, project, ProjectRole.WRITE)
     if actor.run_id:
         raise Forbidden("A run's token cannot sync a repository. It needs its person's token.")
-    switches.require_on(project.workspace, actor.token.agent if actor.token else None)
+    switches.require_on(project.workspace, actor.agent)

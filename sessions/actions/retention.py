@@ -2,6 +2,7 @@
 
 from django.db import transaction
 
+from sessions import live
 from sessions.models import RetentionPolicy, Session
 from workspaces import journal
 from workspaces.access import require_workspace_admin
@@ -55,3 +56,4 @@ def set_hold(*, actor: Actor, session: Session, on_hold: bool) -> None:
     if Session.objects.filter(pk=session.pk).exclude(on_hold=on_hold).update(on_hold=on_hold):
         action = "session.hold_placed" if on_hold else "session.hold_lifted"
         journal.record(actor, action, session, workspace_id=session.project.workspace_id)
+        live.announce_change(session, "sessions")

@@ -5,6 +5,8 @@ from asgiref.sync import async_to_sync, sync_to_async
 from channels.testing import WebsocketCommunicator
 
 from config.asgi import application
+from sessions.actions.retention import set_hold
+from sessions.models import Session
 from tests.cast import API, DOCS
 from workspaces.actions.members import remove_member, set_grant
 from workspaces.actions.projects import update_project
@@ -122,3 +124,13 @@ def test_a_former_member_goes_on_hearing_a_public_project_without_costs(cast):
 
 def test_another_site_cannot_open_a_socket(cast):
     assert heard(cast.admin, "/live/acme", during=dict, origin=b"https://example.com") is None
+
+
+def test_a_list_of_sessions_hears_of_a_hold(cast):
+    session = Session.objects.get(pk=cast.member.record()["id"])
+
+    def hold():
+        set_hold(actor=cast.admin.actor, session=session, on_hold=True)
+
+    [event] = heard(cast.reader, "/live/acme/web", during=hold)
+    assert "sessions" in event["topics"]

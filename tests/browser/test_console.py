@@ -47,7 +47,7 @@ def test_an_admin_sets_a_policy_previews_and_purges(page, server):
 def test_the_console_passes_axe_and_fits_the_screen(page, server):
     record(server, NAME)
     page.goto("/admin/")
-    tasks = [link.get_attribute("href") for link in page.locator(".tasks a").all()]
+    tasks = [link.get_attribute("href") for link in page.locator(".overview a").all()]
     forms = [
         "billing/budget/add",
         "workspaces/workspace/1/change",

@@ -89,3 +89,13 @@ def test_keys_search_go_to_sections_and_give_no_verdict_on_the_way(page, server)
     for key in ("Escape", "?"):
         press(key)
     expect(keys).to_be_hidden()
+
+
+def test_a_search_result_opens_with_its_entry_unfolded(page, server):
+    call = {"kind": "tool_call", "tool": "Bash", "text": '{"command": "make"}'}
+    server.dev.record(entries=[call, {"kind": "tool_result", "text": "Building\nDisk quota hit"}])
+
+    page.goto("/w/acme/search/all/?q=quota")
+    page.locator(".row .title a").click()
+
+    expect(page.locator("pre", has_text="Disk quota hit")).to_be_visible()

@@ -11,15 +11,15 @@ from django.views.decorators.http import require_safe
 
 from workspaces.console.audiences import EITHER, OPERATORS, own_workspaces
 from workspaces.console.cells import tag
+from workspaces.console.menu import MenuItem, Section
 from workspaces.console.site import console
-from workspaces.console.tasks import Section, Task
 from workspaces.management.cron import CronCommand
 from workspaces.models import CronRun, Workspace
 from workspaces.text.counts import counted
 from workspaces.web.request import Request
 
 APPS = ("workspaces", "billing", "sessions", "memory", "agents")
-TASK = Task(
+MENU_ITEM = MenuItem(
     Section.RECORDS, 2, "Scheduled commands", "When each cron command last ran, and which are late."
 )
 
@@ -48,7 +48,7 @@ class Schedule:
         return tag("On time", "success") if is_finished else tag("Not finished", "warning")
 
 
-@console.page("cron/", name="cron", task=TASK, audience=EITHER)
+@console.page("cron/", name="cron", menu_item=MENU_ITEM, audience=EITHER)
 @require_safe
 def cron(request: Request) -> HttpResponse:
     """The operator, who sets cron up, sees it for every workspace."""
@@ -63,7 +63,7 @@ def cron(request: Request) -> HttpResponse:
         ]
         for workspace in workspaces
     }
-    return console.render(request, "admin/cron.html", title=TASK.title, tables=tables)
+    return console.render(request, "admin/cron.html", title=MENU_ITEM.title, tables=tables)
 
 
 @cache

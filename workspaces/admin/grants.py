@@ -9,9 +9,9 @@ from workspaces.admin.members import removal_question
 from workspaces.console.audiences import actor_of, own_projects, own_workspaces
 from workspaces.console.cells import tag
 from workspaces.console.filters import ByProject, ByWorkspace, Menu
+from workspaces.console.menu import MenuItem, Section
 from workspaces.console.rows import Question, RowForm, Values, WorkspaceRows
 from workspaces.console.site import console
-from workspaces.console.tasks import Section, Task
 from workspaces.errors import Invalid
 from workspaces.forms.people import GrantRoleForm
 from workspaces.models import Membership, ProjectGrant, User, Workspace
@@ -49,7 +49,7 @@ class NewGrantForm(RowForm, GrantRoleForm):
 
 @admin.register(ProjectGrant, site=console)
 class Grants(WorkspaceRows):
-    task = Task(
+    menu_item = MenuItem(
         Section.PEOPLE,
         3,
         "Grants and collaborators",

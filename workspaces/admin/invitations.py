@@ -8,9 +8,9 @@ from workspaces.actions.invitations import invite_collaborator, invite_member, w
 from workspaces.console.audiences import actor_of
 from workspaces.console.cells import link
 from workspaces.console.filters import ByWorkspace
+from workspaces.console.menu import MenuItem, Section
 from workspaces.console.rows import Question, RowForm, Values, WorkspaceRows
 from workspaces.console.site import console
-from workspaces.console.tasks import Section, Task
 from workspaces.forms.people import CollaboratorInvitationForm, MemberInvitationForm
 from workspaces.models import Invitation
 from workspaces.templatetags.display import when
@@ -33,7 +33,7 @@ class CollaboratorForm(RowForm, CollaboratorInvitationForm):
 
 @admin.register(Invitation, site=console)
 class Invitations(WorkspaceRows):
-    task = Task(
+    menu_item = MenuItem(
         Section.PEOPLE, 2, "Invitations", "Make a one-time link, or withdraw one that is unused."
     )
     when_empty = "Links that nobody has used yet appear here, for the seven days that they last."

@@ -15,9 +15,9 @@ from workspaces.admin.journal_filters import OF_THE_SERVER, ByAction, ByAge, ByP
 from workspaces.console.audiences import EITHER, OPERATORS, actor_of
 from workspaces.console.cells import tag
 from workspaces.console.filters import ByWorkspace
+from workspaces.console.menu import MenuItem, Section
 from workspaces.console.rows import WorkspaceRows
 from workspaces.console.site import console
-from workspaces.console.tasks import Section, Task
 from workspaces.models import JournalEntry, User
 from workspaces.templatetags.display import when
 from workspaces.web.streaming import download
@@ -35,7 +35,9 @@ class Uncounted(Paginator):  # type: ignore[type-arg]
 
 @admin.register(JournalEntry, site=console)
 class Journal(WorkspaceRows):
-    task = Task(Section.RECORDS, 1, "Journal", "Who did what, by id. Read it, or export it.")
+    menu_item = MenuItem(
+        Section.RECORDS, 1, "Journal", "Who did what, by id. Read it, or export it."
+    )
     audience = EITHER
     when_empty = "Every change appears here, with who made it."
     change_list_template = "admin/journal.html"

@@ -5,9 +5,9 @@ from django.http import HttpRequest
 from workspaces.actions.members import removal_of, remove_member, set_member
 from workspaces.console.audiences import actor_of
 from workspaces.console.filters import ByWorkspace, Menu
+from workspaces.console.menu import MenuItem, Section
 from workspaces.console.rows import Question, RowForm, Values, WorkspaceRows
 from workspaces.console.site import console
-from workspaces.console.tasks import Section, Task
 from workspaces.models import Membership, User, Workspace
 from workspaces.roles import WorkspaceRole
 from workspaces.templatetags.display import when
@@ -30,7 +30,7 @@ class RoleForm(RowForm):
 
 @admin.register(Membership, site=console)
 class Members(WorkspaceRows):
-    task = Task(Section.PEOPLE, 1, "Members", "Change someone's role, or remove them.")
+    menu_item = MenuItem(Section.PEOPLE, 1, "Members", "Change someone's role, or remove them.")
     change_form = RoleForm
     change_list_template = "admin/members.html"
     delete_label = "Remove from the workspace"

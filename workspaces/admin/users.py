@@ -6,9 +6,9 @@ from workspaces.actions.users import update_user
 from workspaces.console.audiences import as_operator
 from workspaces.console.cells import tag
 from workspaces.console.filters import Menu
+from workspaces.console.menu import MenuItem, Section
 from workspaces.console.rows import OperatorRows, RowForm, Values
 from workspaces.console.site import console
-from workspaces.console.tasks import Section, Task
 from workspaces.models import User
 from workspaces.templatetags.display import when
 
@@ -34,7 +34,9 @@ class UserForm(RowForm):
 
 @admin.register(User, site=console)
 class SiteUsers(OperatorRows):
-    task = Task(Section.SERVER, 4, "Site users", "Suspend an account, or make another operator.")
+    menu_item = MenuItem(
+        Section.SERVER, 4, "Site users", "Suspend an account, or make another operator."
+    )
     change_form = UserForm
     list_display = ["username", "standing", "signed_in", "joined"]
     list_filter = [ByStanding]

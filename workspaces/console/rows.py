@@ -28,8 +28,8 @@ from workspaces.console.audiences import (
     own_projects,
     own_workspaces,
 )
+from workspaces.console.menu import MenuItem
 from workspaces.console.site import console, guarded
-from workspaces.console.tasks import Task
 from workspaces.errors import Invalid, NotFound
 from workspaces.models import Project, Workspace
 from workspaces.web.forms import posted, refusals_on
@@ -53,7 +53,7 @@ class Question:
 
 class Rows(admin.ModelAdmin):  # type: ignore[type-arg]
     audience: ClassVar[Audience]
-    task: ClassVar[Task]
+    menu_item: ClassVar[MenuItem]
     when_empty: ClassVar[str] = ""
     add_form: ClassVar[type[RowForm] | None] = None
     add_label: ClassVar[str] = ""
@@ -128,7 +128,7 @@ class Rows(admin.ModelAdmin):  # type: ignore[type-arg]
     # Lists
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        context = {"title": self.task.title, **(extra_context or {})}
+        context = {"title": self.menu_item.title, **(extra_context or {})}
         return super().changelist_view(request, context)
 
     def get_changelist_instance(self, request: HttpRequest) -> Any:

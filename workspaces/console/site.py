@@ -14,7 +14,7 @@ from django.views.decorators.http import require_safe
 from django.views.generic import RedirectView
 
 from workspaces.console.audiences import ADMINS, EITHER, Audience, actor_of
-from workspaces.console.tasks import Section, Task
+from workspaces.console.menu import MenuItem, Section
 
 View = Callable[..., HttpResponse]
 
@@ -35,17 +35,22 @@ class Console(admin.AdminSite):
         super().__init__()
         self.disable_action("delete_selected")
         self._pages: list[URLPattern] = []
-        self._page_tasks: list[tuple[Task, Audience, str]] = []
+        self._page_items: list[tuple[MenuItem, Audience, str]] = []
 
     def page(
-        self, route: str, *, name: str, task: Task | None = None, audience: Audience = ADMINS
+        self,
+        route: str,
+        *,
+        name: str,
+        menu_item: MenuItem | None = None,
+        audience: Audience = ADMINS,
     ) -> Callable[[View], View]:
         """Registers a workflow that is no model's list or form."""
 
         def register(view: View) -> View:
             self._pages.append(path(route, guarded(view, audience), name=name))
-            if task:
-                self._page_tasks.append((task, audience, name))
+            if menu_item:
+                self._page_items.append((menu_item, audience, name))
             return view
 
         return register
@@ -69,15 +74,15 @@ class Console(admin.AdminSite):
 
     def each_context(self, request: HttpRequest) -> dict[str, Any]:
         actor, order = actor_of(request), list(Section)
-        tasks = sorted(
+        menu = sorted(
             (
-                (task, reverse(f"admin:{name}"))
-                for task, audience, name in self._tasks()
+                (menu_item, reverse(f"admin:{name}"))
+                for menu_item, audience, name in self._menu_items()
                 if audience.includes(actor)
             ),
             key=lambda pair: (order.index(pair[0].section), pair[0].place),
         )
-        return {"tasks": [{"task": task, "url": url} for task, url in tasks]}
+        return {"menu": [{"menu_item": menu_item, "url": url} for menu_item, url in menu]}
 
     def index(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
         return self.render(request, "admin/index.html", title="Admin console")
@@ -85,11 +90,11 @@ class Console(admin.AdminSite):
     def render(self, request: HttpRequest, template: str, **context: Any) -> TemplateResponse:
         return TemplateResponse(request, template, self.each_context(request) | context)
 
-    def _tasks(self) -> Iterator[tuple[Task, Audience, str]]:
-        yield from self._page_tasks
+    def _menu_items(self) -> Iterator[tuple[MenuItem, Audience, str]]:
+        yield from self._page_items
         rows: Any
         for rows in self._registry.values():
-            yield rows.task, rows.audience, rows.route("changelist")
+            yield rows.menu_item, rows.audience, rows.route("changelist")
 
 
 console = Console()

@@ -71,4 +71,4 @@ class _Deadline:
             if self.link and self.link.is_busy:
                 self.link.note_silence()
         finally:
-            os._exit(0)  # what the event had to report is on disk by now
+            os._exit(0)  # its report is on disk, or for a tool's step comes with the next event

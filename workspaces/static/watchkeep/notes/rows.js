@@ -3,7 +3,7 @@
 export const tree = document.querySelector(".tree");
 export const top = document.getElementById("explorer").dataset.top;
 
-const COOKIE = "open_folders"; // read by memory/notes/pages/branches.py
+const COOKIE = "open_folders"; // read by memory/notes/views/branches.py
 const MOST_OPEN = 30;
 const COOKIE_BYTES = 3000;
 

@@ -13,7 +13,7 @@ class Section(StrEnum):
 
 
 @dataclass(frozen=True)
-class Task:
+class MenuItem:
     section: Section
     place: int  # within its section, which several apps may add to
     title: str
