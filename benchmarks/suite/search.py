@@ -12,6 +12,7 @@ from urllib.parse import urlencode
 from benchmarks.data.words import Writer, vocabulary
 from benchmarks.figures import Figure, Options
 from benchmarks.rig.kept import read_into_cache, year_server
+from benchmarks.rig.pages import Person, signed_in
 from benchmarks.rig.timing import ms, p95, summary, timed
 from tests.server import RemoteApi
 
@@ -37,6 +38,14 @@ def measure(options: Options) -> Iterator[Figure]:
         )
         yield _slowest("The slowest sort of query", times)
         yield _slowest("The slowest filter on a common word", _times(api, _filtered_queries()))
+        yield _search_box(signed_in(server)["dev"], queries)
+
+
+def _search_box(person: Person, queries: Queries) -> Figure:
+    times: list[float] = []
+    for query in chain(*(some[:5] for some in queries.values())):
+        timed(times, person.open, f"/w/acme/search/all/?{urlencode(query)}")
+    return Figure(what="The search box's page, with tasks, memory and notes", result=summary(times))
 
 
 def _slowest(what: str, times: dict[str, list[float]]) -> Figure:
