@@ -115,11 +115,16 @@ def test_the_first_admin_gets_from_the_link_to_a_first_run(page, server):
     page.get_by_label("Password", exact=True).fill(PASSWORD)
     page.get_by_label("Password confirmation").fill(PASSWORD)
     page.get_by_role("button", name="Create account").click()
-    for name, button in (("Café Labs", "Create workspace"), ("Tools", "Create project")):
+
+    def create(button, *, name):
         expect(page.get_by_role("button", name=button)).to_be_visible()
         page.wait_for_load_state()
         page.get_by_label("Name", exact=True).fill(name)
         page.get_by_role("button", name=button).click()
+
+    create("Create workspace", name="Café Labs")
+    page.get_by_role("main").get_by_role("link", name="New project").click()
+    create("Create project", name="Tools")
     expect(page.get_by_role("main")).to_contain_text(
         f"{server.url}/api/v1/repos/cafe-labs/tools/runs"
     )
