@@ -19,7 +19,7 @@ from tests.migrated import migrated_postgres, migrated_sqlite  # noqa: E402
 from tests.model import downloaded_model  # noqa: E402
 from tests.replay import Replay  # noqa: E402
 
-pytest_plugins = ["tests.scheduling"]
+pytest_plugins = ["tests.scheduling", "tests.stack"]
 replay_cast = Replay(make_cast)
 
 
