@@ -2,8 +2,11 @@
 
 from collections import defaultdict
 
+from django.db.models import QuerySet
+
 from billing.models import Subscription
 from workspaces.models import Workspace
+from workspaces.prepared import prepared
 
 
 def history_days(workspace: Workspace) -> int | None:
@@ -15,8 +18,12 @@ def history_days(workspace: Workspace) -> int | None:
 def history_limits() -> dict[int, list[int]]:
     """The ids of the workspaces that have a limit, by its days."""
     limited = defaultdict(list)
-    rows = Subscription.objects.values_list("workspace", "history_days", "plan__history_days")
-    for workspace, custom, of_plan in rows:
+    for workspace, custom, of_plan in _subscriptions():
         if (days := of_plan if custom is None else custom) is not None:
             limited[days].append(workspace)
     return limited
+
+
+@prepared
+def _subscriptions() -> QuerySet[Subscription, tuple[int, int | None, int | None]]:
+    return Subscription.objects.values_list("workspace", "history_days", "plan__history_days")
