@@ -47,6 +47,7 @@ class Installation:
             "HOME": str(folder),
             "PATH": os.defpath,
             "LANG": "C.UTF-8",
+            "OPENBLAS_NUM_THREADS": "1",  # or numpy's idle threads spin at each start
             "WATCHKEEP_DATA_DIR": str(folder / "data"),
             "WATCHKEEP_RECALL_BY_MEANING": "0",  # or it would download the model
         }

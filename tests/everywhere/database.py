@@ -12,8 +12,16 @@ INCIDENTAL = {("workspaces_token", "last_used_at")}  # even a refused call uses 
 def all_rows():
     """Each row of each table, as the table's name and the row's values in one text."""
     with connection.cursor() as cursor:
-        cursor.execute(_every_table())
+        cursor.execute(_every_table() if connection.vendor == "sqlite" else _prepared(cursor))
         return set(cursor.fetchall())
+
+
+def _prepared(cursor):
+    """PostgreSQL takes longer to plan this query than to run it."""
+    cursor.execute("SELECT 1 FROM pg_prepared_statements WHERE name = 'all_rows'")
+    if not cursor.fetchone():
+        cursor.execute(f"PREPARE all_rows AS {_every_table()}")
+    return "EXECUTE all_rows"
 
 
 @cache
