@@ -13,11 +13,15 @@ FIRST = (
     "tests/agents/connector/",
     "tests/config/",
     "tests/everywhere/test_sockets.py",  # it commits, which would undo the others' world
-    "tests/everywhere/",
     "tests/bad_input/",
+    "tests/everywhere/test_walk.py",
+    "tests/everywhere/test_bad_pages.py",
+    "tests/everywhere/test_query_counts.py",
+    "tests/everywhere/",
     "tests/console/",
 )
-SHARE_A_SERVER = ("tests/agents/hook/", "tests/agents/connector/")
+# Each shares a server or a world, which every further process would have to make again.
+IN_ONE_PROCESS = ("tests/agents/hook/", "tests/agents/connector/", "tests/bad_input/")
 
 WIDE = (
     *("tests/bad_input/", "tests/browser/", "tests/everywhere/"),
@@ -76,12 +80,12 @@ def _turn(item):
     return next(ranks, len(FIRST)), item.path
 
 
-class ByFileOrServer(LoadFileScheduling):
+class ByFileOrFolder(LoadFileScheduling):
     def _split_scope(self, nodeid):
-        folders = (folder for folder in SHARE_A_SERVER if nodeid.startswith(folder))
+        folders = (folder for folder in IN_ONE_PROCESS if nodeid.startswith(folder))
         return next(folders, super()._split_scope(nodeid))
 
 
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_make_scheduler(config, log):
-    return ByFileOrServer(config, log) if config.getvalue("dist") == "loadfile" else None
+    return ByFileOrFolder(config, log) if config.getvalue("dist") == "loadfile" else None
