@@ -19,9 +19,13 @@ def is_full() -> bool:
 
 
 def tidy() -> None:
-    """Forget old sessions, and past the bound the oldest steps. Endings and receipts are kept."""
+    """Forget what is old, and past the bound the oldest steps. Endings and receipts are kept."""
+    with suppress(FileNotFoundError), home.Lock(home.path("dropped.lock")):
+        if _is_old(losses := home.path("dropped.json")):
+            os.unlink(losses)
+
     for spool in Spool.every():
-        if time.time() - os.path.getmtime(spool.folder) > KEPT_SECONDS:
+        if _is_old(spool.folder):
             if unsent := len(spool.waiting(*LANES)):
                 note_dropped(unsent, reason="They could not be sent for 30 days.")
             shutil.rmtree(spool.folder, ignore_errors=True)
@@ -34,3 +38,7 @@ def tidy() -> None:
                 dropped += 1
     if dropped:
         note_dropped(dropped, reason="The queue was full.")
+
+
+def _is_old(path: str) -> bool:
+    return time.time() - os.path.getmtime(path) > KEPT_SECONDS

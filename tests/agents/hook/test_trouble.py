@@ -1,6 +1,8 @@
 """Whatever goes wrong, a hook exits 0, keeps its events and warns once."""
 
+import os
 import threading
+import time
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -8,6 +10,7 @@ import pytest
 
 from agents.connector import home
 from agents.connector.hook import bounds, reporting, status
+from agents.connector.hook.sending import note_dropped
 from agents.connector.hook.spool import CONTROL, Spool
 from agents.connector.hook.wire import post
 from tests.cast import MADE_UP_KEY
@@ -179,6 +182,18 @@ def test_a_full_queue_gives_up_its_oldest_steps_and_says_so(tmp_path, monkeypatc
     bounds.tidy()
     kept = [home.read_json(file)["report"].get("steps") for file in spool.waiting(CONTROL)]
     assert (kept, status.local_status().dropped) == ([None, ["3"], ["4"]], 2)
+
+
+@pytest.mark.parametrize(("days", "shown"), [(29, 3), (31, 0)])
+def test_a_loss_is_shown_for_thirty_days(tmp_path, monkeypatch, days, shown):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    Spool(home.path("sessions", "claude-1")).add(CONTROL, run="r", report={"steps": ["1"]})
+    note_dropped(3, reason="The queue was full.")
+    then = time.time() - days * 86_400
+    os.utime(home.path("dropped.json"), (then, then))
+
+    bounds.tidy()
+    assert status.local_status().dropped == shown
 
 
 def test_an_answer_in_chunks_as_a_proxy_sends_it_is_read():
