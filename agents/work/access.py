@@ -11,10 +11,7 @@ from workspaces.roles import ProjectRole
 
 
 def tasks_of(actor: Actor, project: Project) -> QuerySet[Task]:
-    """One that was only named is as private as the runs that named it."""
-    named = Exists(Run.objects.visible_to(actor).filter(task=OuterRef("pk")))
-    has_a_pull_request = Exists(PullRequest.objects.filter(task=OuterRef("pk")))
-    shown = project.tasks.filter(~Q(title="") | named | has_a_pull_request)
+    shown = project.tasks.known_from(Run.objects.visible_to(actor))
     return shown.select_related("agent").order_by("-pk")
 
 

@@ -4,7 +4,7 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef
 from django.db.models.functions import Upper
 
 from memory.models import Note, Reference
@@ -17,7 +17,7 @@ from memory.notes.paths import (
     parent_of,
     without_extension,
 )
-from sessions.models import PullRequest, Session, Task
+from sessions.models import Session, Task
 from workspaces.actor import Actor
 from workspaces.models import Project
 
@@ -81,14 +81,11 @@ class Directory:
 
 
 class Tasks:
-    """The tasks of these projects that have one of these keys. One that was only named is as
-    private as the sessions that named it."""
+    """The tasks of these projects that have one of these keys."""
 
     def __init__(self, actor: Actor, projects: Iterable[Project], *, keys: Collection[str]) -> None:
         by_pk = {project.pk: project for project in projects}
-        named = Exists(Session.objects.visible_to(actor).filter(task=OuterRef("pk")))
-        has_a_pull_request = Exists(PullRequest.objects.filter(task=OuterRef("pk")))
-        tasks = Task.objects.filter(~Q(title="") | named | has_a_pull_request, project__in=by_pk)
+        tasks = Task.objects.filter(project__in=by_pk).known_from(Session.objects.visible_to(actor))
         if len(keys) <= NAMES_AT_ONCE:
             tasks = tasks.alias(upper=Upper("key")).filter(upper__in=[k.upper() for k in keys])
         self._by_key: dict[str, dict[int | None, Task]] = defaultdict(dict)

@@ -1,9 +1,11 @@
 """What sessions are about: tasks and pull requests."""
 
 import uuid
+from typing import Any, Self
 
 from django.core.validators import RegexValidator
 from django.db import models
+from django.db.models import Exists, OuterRef, Q
 from django.db.models.functions import Upper
 from django.urls import reverse
 
@@ -12,6 +14,14 @@ from workspaces.models import Agent, Project, User
 validate_task_key = RegexValidator(
     r"^[A-Za-z0-9#][A-Za-z0-9#._/-]{0,49}\Z", "Must be a key such as WEB-12."
 )
+
+
+class TaskQuerySet(models.QuerySet["Task"]):
+    def known_from(self, visible: models.QuerySet[Any]) -> Self:
+        """One that was only named is as private as the sessions or runs that named it."""
+        named = Exists(visible.filter(task=OuterRef("pk")))
+        has_a_pull_request = Exists(PullRequest.objects.filter(task=OuterRef("pk")))
+        return self.filter(~Q(title="") | named | has_a_pull_request)
 
 
 class Task(models.Model):
@@ -24,6 +34,8 @@ class Task(models.Model):
     done_at = models.DateTimeField(null=True, blank=True)
     url = models.URLField(max_length=500, blank=True)  # of its issue on GitHub
     idempotency_digest = models.CharField(max_length=64, blank=True)
+
+    objects = TaskQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint("project", Upper("key"), name="one_task_per_key")]
