@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django_filters import CharFilter, ChoiceFilter, Filter, FilterSet, TypedChoiceFilter
 
 from sessions.models import Outcome, RunKind, Session
-from sessions.models.sessions import SessionQuerySet
+from sessions.models.sessions import HARNESS_NAMES, SessionQuerySet
 from workspaces.access import require_workspace_role
 from workspaces.actor import Actor
 from workspaces.models import User, Workspace
@@ -30,6 +30,9 @@ class SessionFilter(FilterSet):  # type: ignore[misc]
     )
     outcome = ChoiceFilter(
         method="by_outcome", choices=Outcome.choices, label="Outcome", empty_label="Any outcome"
+    )
+    harness = ChoiceFilter(
+        choices=list(HARNESS_NAMES.items()), label="Harness", empty_label="Any harness"
     )
     pull_request = WholeNumberFilter(
         "pull_request__number",

@@ -42,6 +42,9 @@ class Harness(models.TextChoices):
     GEMINI = "gemini", "Gemini CLI"
 
 
+HARNESS_NAMES = dict(Preset.choices + Harness.choices)
+
+
 class Outcome(models.TextChoices):
     """A session's pull request decides, if its state is known. Otherwise a quiet day closes it."""
 
@@ -176,7 +179,7 @@ class Session(models.Model):
 
     @property
     def harness_name(self) -> str:
-        return str(dict(Preset.choices + Harness.choices).get(self.harness, self.harness))
+        return str(HARNESS_NAMES.get(self.harness, self.harness))
 
     @property
     def kinds(self) -> list[str]:

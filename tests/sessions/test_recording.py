@@ -100,8 +100,8 @@ def test_those_whose_runs_are_in_a_session_keep_it_when_it_turns_private(cast):
     cast.admin.get(run.path, expect=404)
 
 
-def test_sessions_are_filtered_by_kind_outcome_and_pull_request(cast):
-    quiet = cast.member.record()["id"]
+def test_sessions_are_filtered_by_kind_outcome_harness_and_pull_request(cast):
+    quiet = cast.member.record(harness="opencode")["id"]
     with time_machine.travel(timezone.now() + timedelta(days=2)):
         chat = cast.member.start(kind="chat")["session"]
         merged, ready = (cast.member.start(pull_request=number) for number in (7, 8))
@@ -110,6 +110,7 @@ def test_sessions_are_filtered_by_kind_outcome_and_pull_request(cast):
 
         for query, session in {
             "kind=chat": chat,
+            "harness=opencode": quiet,
             "pull_request=7": merged["session"],
             "outcome=in_progress": chat,
             "outcome=ready_for_review": ready["session"],
