@@ -27,7 +27,7 @@ def set_password(page, link):
     page.wait_for_url("**/fleet/")
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def browser():
     program = next(filter(None, map(shutil.which, PROGRAMS)), None)
     if program is None:
