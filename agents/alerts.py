@@ -25,11 +25,13 @@ def alerts_for(actor: Actor, workspace: Workspace) -> AlertQuerySet:
 
 
 def open_alerts(actor: Actor, workspace: Workspace) -> AlertQuerySet:
-    """A month's alert is answered once its cap has been changed or removed."""
+    """A higher mark replaces an alert. A month's is answered once its cap is changed or removed."""
+    same = {name: OuterRef(name) for name in ("subject", "kind", "cap_usd")}
+    higher = Alert.objects.filter(**same, percent__gt=OuterRef("percent"))
     budgets = workspace.budgets.alias(scope=Coalesce("project", 0))
     same_cap = budgets.filter(scope=Coalesce(OuterRef("project"), 0), month_usd=OuterRef("cap_usd"))
     recent = alerts_for(actor, workspace).filter(created_at__gt=timezone.now() - OPEN_FOR)
-    standing = recent.filter(~Q(kind=AlertKind.MONTH) | Exists(same_cap))
+    standing = recent.filter(~Exists(higher), ~Q(kind=AlertKind.MONTH) | Exists(same_cap))
     return standing.exclude(dismissed_by=actor.user)
 
 

@@ -41,15 +41,24 @@ def test_a_private_runs_alert_is_as_private_as_its_session(cast):
 
 
 def test_dismissing_clears_ones_own_top_bar_and_spares_what_came_later(cast):
-    cap(cast, month=10)
-    run = cast.member.start()
-    for dollars in (5, 3, 2):
-        run.report(usage=cost(dollars))
+    cap(cast, run=10)
+    for _ in range(3):
+        cast.member.start().report(usage=cost(8))
     _, second, _ = Alert.objects.all()
     assert [dismiss(cast.member, second) for _ in range(2)] == [302, 302]
     assert (in_top_bar(cast.member), in_top_bar(cast.admin)) == (2, 3)
     dismiss(cast.member, second, and_older="1")
     assert in_top_bar(cast.member) == 1
+    assert cast.member.read(ALERTS).count("has used 80% of its budget") == 3
+
+
+def test_a_higher_mark_takes_the_place_of_a_lower_one(cast):
+    cap(cast, run=10, month=10)
+    run = cast.member.start()
+    for dollars in (5, 3, 2):
+        run.report(usage=cost(dollars))
+    waiting = cast.member.read("/w/acme/needs-you/")
+    assert (in_top_bar(cast.member), waiting.count("has used all of its budget")) == (2, 2)
     assert "has used 50% of its budget" in cast.member.read(ALERTS)
 
 
