@@ -39,6 +39,19 @@ def busy(team):
     return team
 
 
+def test_stopped_work_says_who_or_what_stopped_it(cast):
+    cap(cast, run=10)
+    by_hand, too_dear = cast.member.start(), cast.member.start()
+    cast.admin.post(f"{by_hand.path}/stop")
+    by_hand.report(status="stopped")
+    too_dear.report(usage=cost(11))
+    too_dear.report(status="stopped")
+
+    stopped = sections(cast.member)["stopped"]
+    assert f"{cast.admin.user} asked this run to stop" in stopped
+    assert "This run reached its budget" in stopped
+
+
 def test_one_page_lists_all_that_the_top_bar_counts(busy):
     expected = {
         "questions": ["Which currency?", "rm -r &lt;build&gt;"],
