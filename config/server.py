@@ -68,6 +68,7 @@ class Server(daphne.server.Server):  # type: ignore[misc]
             if task := details.get("application_instance"):
                 under_way.append(task)
                 if isinstance(protocol, self.ws_factory.protocol):
+                    protocol.wasClean = True  # or each is logged as a warning
                     protocol.dropConnection(abort=True)  # its page will reconnect
         if under_way and (await asyncio.wait(under_way, timeout=GRACE_SECONDS))[1]:
             logger.error("Some requests did not finish within %s seconds.", GRACE_SECONDS)

@@ -96,6 +96,7 @@ def test_a_lost_connection_shows_and_the_page_catches_up(page, server):
     watch(page, f"{run.path}/")
 
     server.stop()
+    assert "dropping connection" not in server.log.read_text()
     expect(page.get_by_text("Connection lost")).to_be_visible()
     page.get_by_label("Message").fill("Still typed")
     page.get_by_role("button", name="Send").click()
