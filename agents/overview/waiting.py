@@ -3,7 +3,7 @@
 from dataclasses import astuple, dataclass
 from functools import cached_property
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from agents.access import needing_you
 from agents.alerts import open_alerts
@@ -78,8 +78,9 @@ class Waiting:
 
     def permissions(self) -> QuerySet[Permission]:
         """In this person's own chats. A teammate may answer one too, but is not called to."""
-        own = Permission.objects.open().filter(run__user=require_user(self.actor))
-        return own.filter(run__project__in=self._writable())
+        # Given a join, SQLite would start from every run that this person ever had.
+        own = Run.objects.filter(user=require_user(self.actor), project__in=self._writable())
+        return Permission.objects.open().filter(Exists(own.filter(pk=OuterRef("run"))))
 
     def ready(self) -> QuerySet[PullRequest]:
         return ready_to_merge(self.actor, self.workspace)
