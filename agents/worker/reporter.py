@@ -62,6 +62,8 @@ class Reporter:
         """Other fields of the report call. They go after all that has been added, and with the
         steps, since a step on its own ends `waiting`."""
         with self._news:
+            if "diagnostics" in facts:  # each tells only a part
+                facts["diagnostics"] = self._facts.get("diagnostics", {}) | facts["diagnostics"]
             self._facts |= facts
             self.add(steps=steps)
 
